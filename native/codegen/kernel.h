@@ -1,0 +1,47 @@
+// The face of code generation. It includes none of LLVM's headers.
+#pragma once
+#include <memory>
+#include <string>
+
+#include "compiler/footprint.h"
+#include "compiler/program.h"
+
+namespace sunda {
+
+struct Target {
+  enum class Machine : uint8_t { kHost, kNvptx };
+  Machine machine = Machine::kHost;
+  int compute_capability = 0;  ///< For kNvptx: 90 for an H100.
+  /// For kHost: run one item in each vector lane where that is likely to be faster.
+  bool widen = false;
+  /// Works on pinned Java arrays: it polls for safepoints and marks no dirty maps.
+  bool in_place = false;
+
+  bool operator==(const Target&) const = default;
+};
+
+struct Kernel {
+  /// PTX, or a relocatable object file. Its entry is `abi::kKernelName`.
+  std::string code;
+  int lanes = 1;
+  Target target;
+  Proofs assumed;
+  KernelTraits traits;
+};
+
+/// Thread-safe. Throws Refusal.
+Kernel generate(const Program& program, const Proofs& proofs, const Target& target);
+
+/// A host kernel, linked into this process for as long as this lives.
+class HostCode {
+ public:
+  using Entry = void (*)(const void* launch);
+
+  static std::unique_ptr<HostCode> load(const std::string& object_file);
+  virtual ~HostCode() = default;
+
+  /// Runs one group on the calling thread.
+  virtual Entry entry() const = 0;
+};
+
+}  // namespace sunda

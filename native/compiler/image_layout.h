@@ -1,0 +1,53 @@
+#pragma once
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "classfile/model.h"
+
+namespace sunda {
+
+/// What a kernel may do to a field or to the elements of an array.
+struct Access {
+  bool read = false;
+  bool written = false;
+  /// Changed by atomic operations or volatile stores. Where the object's `observed` flag stays
+  /// clear, those were all additions, and the change commits as a delta.
+  bool atomic = false;
+
+  bool any() const { return read || written; }
+};
+
+struct FieldSlot {
+  const Field* field = nullptr;
+  int offset = 0;  ///< From the object's header.
+  Access access;
+};
+
+/// How the instances of one class lie in the arena.
+struct Shape {
+  int bytes = 0;  ///< A multiple of 8. For an array, its header alone.
+  uint64_t type_tests = 0;
+  std::vector<FieldSlot> fields;
+};
+
+/// Says what belongs in a kernel's heap image, and where.
+struct ImageLayout {
+  /// Works for any class, also one that the compiler never saw. Fields that the kernel does not
+  /// touch are left out.
+  Shape shape_of(const Class& klass) const;
+  /// Of the pseudo-object at `abi::kStatics`: the static fields that are written or volatile.
+  Shape statics() const;
+
+  /// `classes[k]` has the id k + 1. The runtime numbers other classes from there on.
+  std::vector<const Class*> classes;
+  /// Bit k of a shape's `type_tests` tells whether it is a subtype of `tested[k]`.
+  std::vector<const Class*> tested;
+  /// Offsets are not set here.
+  std::vector<FieldSlot> fields;
+  /// By Kind: what is done to arrays that the kernel reaches through handles. With no access, an
+  /// array of that kind needs only its header.
+  std::array<Access, kKindCount> elements;
+};
+
+}  // namespace sunda

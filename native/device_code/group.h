@@ -1,0 +1,20 @@
+// Device code is written for one lane of a group. Each target gives these their meaning: a warp on
+// the GPU, a vector after widening, or else a group of one.
+#pragma once
+#include <cstdint>
+
+extern "C" {
+
+[[gnu::const]] int32_t sunda_lane();
+[[gnu::const]] int32_t sunda_lanes();
+
+/// Lane 0's value. Every lane of the group must reach the call.
+[[clang::convergent]] uint64_t sunda_broadcast(uint64_t value);
+
+/// Calls `function(argument)` once for all the lanes that get here. Host targets only.
+void sunda_call_host(uint64_t function, uint64_t argument);
+
+/// The current depth of the stack, up to a constant: it falls as calls nest.
+uint64_t sunda_stack_pointer();
+
+}  // extern "C"
