@@ -1,0 +1,29 @@
+// Whole-function vectorisation: turns code for one lane of a group (device_code/group.h) into code
+// that runs a whole group on the vector units.
+#pragma once
+#include <string>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+}  // namespace llvm
+
+namespace sunda::codegen {
+
+struct Widening {
+  int lanes = 1;
+  std::string declined;  ///< Why there is one lane only; else empty.
+};
+
+/// Widens the kernel of `module`, which should be optimised scalar code that neither LLVM's
+/// vectorisers nor its unroller have seen, and in which the functions of group.h are only declared.
+///
+/// `forced_lanes` is 0 to let the costs of `machine` decide, or else a power of two up to 64.
+///
+/// With more than one lane, the kernel no longer calls `sunda_lane`, `sunda_lanes`,
+/// `sunda_broadcast` or `sunda_call_host`, though functions that nothing calls any more may.
+/// `sunda_stack_pointer` is left alone. The code then wants cleaning up: SROA, InstCombine,
+/// SimplifyCFG, EarlyCSE, LICM, GlobalDCE. With one lane, the module means what it meant before.
+Widening widen(llvm::Module& module, llvm::TargetMachine& machine, int forced_lanes = 0);
+
+}  // namespace sunda::codegen
