@@ -1,0 +1,36 @@
+#pragma once
+#include <cstdint>
+#include <string>
+
+namespace sunda {
+
+/// The `sunda.*` system properties that native code obeys.
+struct Settings {
+  bool trace = false;
+  /// The cap on device memory in bytes; 0 for none.
+  uint64_t device_memory = 0;
+  /// Where kernels are kept between runs; empty if they are not.
+  std::string cache_folder;
+
+  /// The `sunda.test.*` properties. Zero or empty means unset.
+  struct Test {
+    bool force_exits = false;
+    bool gc_before_resume = false;
+    uint32_t records = 0;  ///< A cap on the room for exit records.
+    uint64_t pool_bytes = 0;
+    int lanes = 0;            ///< The host's vector width; 1 is scalar.
+    std::string fault;        ///< The device call that `sim` makes fail.
+    std::string dump_folder;  ///< Receives the IR, LLVM IR and PTX of each kernel.
+  } test;
+};
+
+/// For the library's start-up and for tests, while no other thread can be reading.
+inline Settings& mutable_settings() {
+  // Never destroyed: daemon threads may still be compiling when the process exits.
+  static auto* const instance = new Settings;
+  return *instance;
+}
+
+inline const Settings& settings() { return mutable_settings(); }
+
+}  // namespace sunda
