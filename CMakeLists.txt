@@ -23,7 +23,7 @@ target_include_directories(sunda_jni SYSTEM INTERFACE ${JNI_INCLUDE} ${JNI_INCLU
 
 # A layer is a folder of native/. Its tests, if any, are the same folder of tests/native/.
 function(sunda_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/native/${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(sunda_${name} STATIC ${sources})
   target_include_directories(sunda_${name} PUBLIC ${PROJECT_SOURCE_DIR}/native)
   target_link_libraries(sunda_${name} PUBLIC fmt::fmt-header-only ${ARGN})
