@@ -25,6 +25,5 @@ SUNDA_INLINE double sqrt(double x) { return __builtin_sqrt(x); }
 SUNDA_INLINE double trunc(double x) { return __builtin_trunc(x); }
 SUNDA_INLINE double copy_sign(double x, double sign) { return __builtin_copysign(x, sign); }
 SUNDA_INLINE bool is_nan(double x) { return __builtin_isnan(x); }
-SUNDA_INLINE bool unlikely(bool condition) { return __builtin_expect(condition, false); }
 
 }  // namespace sunda::math

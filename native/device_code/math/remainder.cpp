@@ -29,7 +29,7 @@ SUNDA_RARE double long_remainder(double x, double y) {
 
 extern "C" double sunda_math_fmod(double x, double y) {
   double remainder = short_remainder(abs(x), abs(y));
-  if (unlikely(!(abs(x) / abs(y) < kMaxQuotient) | is_nan(remainder))) {
+  if (!(abs(x) / abs(y) < kMaxQuotient) || is_nan(remainder)) [[unlikely]] {
     remainder = long_remainder(abs(x), abs(y));
   }
   return copy_sign(remainder, x);
