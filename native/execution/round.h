@@ -1,0 +1,121 @@
+// A round runs a prefix of a range of items on one device, and commits what they wrote to the
+// arrays outside the arena. The caller commits the arena, handles the records and starts the next.
+#pragma once
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "codegen/kernel.h"
+#include "device_code/abi.h"
+#include "devices/device.h"
+#include "jvm/pinning.h"
+#include "jvm/workers.h"
+
+namespace sunda {
+
+/// A primitive array whose elements are not in the arena. What the kernel does to it follows from
+/// its `ArrayUse` and, if it has a header, from `ImageLayout::elements`.
+struct OutsideArray {
+  Kind kind = Kind::kInt;
+  int32_t length = 0;
+  int32_t use = -1;        ///< Index into `Program::arrays`, or -1.
+  abi::Handle header = 0;  ///< Of its `abi::ArrayHeader`, or 0.
+};
+
+/// A kernel that is ready to run on one device. Any number of rounds may use it at once.
+struct LoadedKernel {
+  /// Thread-safe. Throws Refusal.
+  LoadedKernel(Device& device, const Program& program, Kernel kernel);
+
+  Device& device;
+  const Kernel kernel;
+  const std::unique_ptr<const DeviceCode> code;
+  /// The size of pool that earlier rounds found they needed.
+  mutable std::atomic<size_t> pool_bytes = 0;
+};
+
+/// What to generate for `device`. Where the device can work in place, `pinnable` decides: pass
+/// `may_pin`'s answer, anew for each round.
+Target target_for(const Device& device, const Program& program, bool pinnable);
+
+struct Round {
+  const Program& program;
+  /// Its `assumed` proofs hold for `items`.
+  const LoadedKernel& loaded;
+  Workers& workers;
+  /// Index k is `arrays[k]`.
+  ArrayTable& table;
+
+  /// Not empty.
+  Range items;
+  /// As for `footprint_of`.
+  std::span<const int64_t> root_values;
+  /// `footprint_of` for `items`.
+  const Footprint& footprint;
+  /// One for each of `Program::inputs`. kDirty words are ignored, and so are the kData words of
+  /// outside arrays. For an array in the arena, kData is the offset of element 0 in the arena.
+  std::span<const int64_t> inputs;
+  std::span<const OutsideArray> arrays;
+
+  /// All of the arena but the pool, in any host memory that is aligned to 16 bytes. It may be empty
+  /// if the kernel uses no handle and does not allocate. The round changes only `data` and `dirty`
+  /// in the headers of outside arrays, and perhaps `observed` flags.
+  std::span<std::byte> arena;
+  abi::Handle type_tests = 0;
+
+  /// The round ends soon after this many records.
+  uint32_t record_limit = 1 << 16;
+  uint64_t seed = 0;
+  /// For `Program::needs_validation`: gets the resulting arena, on the calling thread, before any
+  /// array is written. False discards the round. After true, the round cannot fail.
+  std::function<bool(std::span<const std::byte> arena)> validate;
+  /// Measure `RoundCosts::kernel`, which takes a GPU a few microseconds.
+  bool timed = false;
+
+  /// For tests: if not 0, the most items that run at once, and the size of the pool.
+  uint32_t record_room = 0;
+  size_t pool_bytes = 0;
+};
+
+struct RoundCosts {
+  int64_t uploaded_bytes = 0, downloaded_bytes = 0, allocated_bytes = 0;
+  int64_t launches = 0, refills = 0;
+  /// The time in which some kernel ran, and the rest of the round.
+  std::chrono::nanoseconds kernel{}, transfer{};
+};
+
+struct RoundResult {
+  /// Items [items.begin, end) ran and their writes to outside arrays are committed. All that
+  /// follows is theirs alone. No other item has had any effect.
+  ///
+  /// Without `failure` or `rejected`, at least one item ran. A round ends early when records, pool
+  /// or device memory run short, or when pinning must stop.
+  int64_t end = 0;
+  /// Why the device cannot go on, if it cannot. If the kernel writes the arena, no item ran.
+  std::string failure;
+  /// `validate` said no, so no item ran.
+  bool rejected = false;
+
+  /// `Program::record_words` for each record. An item's records are in the order it wrote them.
+  std::vector<int64_t> records;
+  /// A key and the carried values for each partial, in no order.
+  std::vector<int64_t> partials;
+  /// The arena as the kernel left it, with the used part of the pool, which starts at `pool_begin`.
+  /// Empty if `Round::arena` serves as well: the kernel writes nothing there, and no record or
+  /// partial can refer to the pool.
+  std::span<const std::byte> arena;
+  abi::Handle pool_begin = 0;
+  /// Owns the memory of `arena`.
+  Block arena_memory;
+
+  RoundCosts costs;
+};
+
+/// Call it on a Java thread; it may be called on many at once. It throws nothing.
+RoundResult run_round(const Round& round);
+
+}  // namespace sunda

@@ -1,0 +1,53 @@
+// The elements of Java's primitive arrays, copied or in place.
+#pragma once
+#include <jni.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "classfile/kind.h"
+
+namespace sunda {
+
+/// Holds all the arrays of a table still. Only the thread that made it may use it, and that thread
+/// may not call the JVM or wait for Java code between `pin` and `unpin`.
+class Pins {
+ public:
+  virtual ~Pins() = default;
+
+  /// The address of each array's element 0.
+  virtual std::span<void* const> pin() = 0;
+  virtual void unpin() = 0;
+  /// The collector cannot run while arrays are pinned, so they must be let go every few ms.
+  virtual bool stalls_collector() const = 0;
+  /// Pinning has begun to endanger other threads' allocations: go over to copies soon.
+  virtual bool harmful() const = 0;
+};
+
+/// Some distinct primitive arrays, by index. Any of the `Workers` may read and write them.
+class ArrayTable {
+ public:
+  struct Run {
+    int32_t begin = 0, count = 0;
+  };
+
+  virtual ~ArrayTable() = default;
+
+  virtual void read(int32_t array, Kind kind, Run run, std::byte* to) = 0;
+  /// Writes these runs and no other element. `from` holds the elements from index `first` on.
+  virtual void write(int32_t array, Kind kind, std::span<const Run> runs, const std::byte* from,
+                     int32_t first) = 0;
+  /// Of the first `count` arrays.
+  virtual std::unique_ptr<Pins> pins(int32_t count) = 0;
+};
+
+/// The arrays in a Java `Object[]`. If `table` is a local reference, it is this thread's.
+/// It may be null if there are no arrays.
+std::unique_ptr<ArrayTable> java_arrays(JNIEnv* env, jobjectArray table);
+
+/// Whether this JVM, as its heap is now, lets a kernel work in place on so many arrays.
+bool may_pin(JNIEnv* env, size_t arrays);
+
+}  // namespace sunda
