@@ -48,14 +48,6 @@ class Queue {
   virtual void reset() = 0;
 };
 
-struct DeviceOptions {
-  /// The most memory to take on the device; 0 for no limit but the device's.
-  size_t memory_limit = 0;
-  /// For `sim`: "CALL" or "CALL:N" fails the first or the Nth such call, where CALL is allocate,
-  /// load, upload, download, clear, launch, wait or any. With a "+" after it, the device is lost.
-  std::string fault;
-};
-
 /// Thread-safe.
 class Device {
  public:
@@ -87,8 +79,9 @@ class Device {
 
 /// Opens "cpu", "sim", "cuda" or "cuda:N"; for cuda that takes some 200 ms. Keep the device for the
 /// life of the process and do not destroy it at exit, when kernels may still be running.
-/// Throws Refusal, which says why the device is missing or which option is bad.
-std::unique_ptr<Device> open_device(const std::string& name, const DeviceOptions& options);
+/// It obeys the settings `device_memory` and `test.fault` (see faults.h).
+/// Throws Refusal, which says why the device is missing or which setting is bad.
+std::unique_ptr<Device> open_device(const std::string& name);
 
 struct DeviceListing {
   std::string name;  ///< For `open_device`.

@@ -75,10 +75,6 @@ struct Round {
   std::function<bool(std::span<const std::byte> arena)> validate;
   /// Measure `RoundCosts::kernel`, which takes a GPU a few microseconds.
   bool timed = false;
-
-  /// For tests: if not 0, the most items that run at once, and the size of the pool.
-  uint32_t record_room = 0;
-  size_t pool_bytes = 0;
 };
 
 struct RoundCosts {
@@ -116,6 +112,7 @@ struct RoundResult {
 };
 
 /// Call it on a Java thread; it may be called on many at once. It throws nothing.
+/// It obeys the test settings `records` and `pool_bytes`.
 RoundResult run_round(const Round& round);
 
 }  // namespace sunda
