@@ -1,0 +1,148 @@
+package java.util.stream;
+
+import java.io.File;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+
+/** The {@code sunda.*} system properties, read once. Names and values that are not paths ignore case. */
+final class SundaSettings {
+    private static final String PREFIX = "sunda.";
+    private static final String TEST_PREFIX = "sunda.test.";
+    private static final List<String> NAMES = List.of(
+            "sunda.device", "sunda.report", "sunda.trace", "sunda.require", "sunda.deviceMemory", "sunda.cache");
+    private static final List<String> DEVICES = List.of("auto", "cuda", "cpu", "sim", "jvm");
+    private static final String SIZE_UNITS = "kmgt";
+
+    private static volatile SundaSettings current;
+
+    /** One of auto, cuda, cpu, sim and jvm. */
+    final String device;
+    /** The N of {@code cuda:N}, or else 0. */
+    final int deviceOrdinal;
+    /** The report's file, or null. */
+    final String report;
+    final boolean trace;
+    final boolean require;
+    /** In bytes; 0 for no cap. */
+    final long deviceMemory;
+    /** The cache's folder, which may not exist yet, or null if the cache is off. */
+    final String cache;
+    /** The {@code sunda.test.*} properties, by their full names. They are not checked. */
+    final Map<String, String> test = new TreeMap<>();
+
+    private final Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private SundaSettings(Properties properties) {
+        for (String name : properties.stringPropertyNames()) {
+            if (name.startsWith(TEST_PREFIX)) {
+                test.put(name, properties.getProperty(name));
+            } else if (name.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
+                given.put(checkName(name), properties.getProperty(name));
+            }
+        }
+        String choice = lowerCase("sunda.device", "auto");
+        boolean numbered = choice.startsWith("cuda:");
+        long ordinal = numbered ? number(choice.substring("cuda:".length())) : 0;
+        device = numbered ? "cuda" : choice;
+        if (!DEVICES.contains(device) || ordinal < 0 || ordinal > Integer.MAX_VALUE) {
+            throw invalid("sunda.device", "auto, cuda, cuda:N, cpu, sim or jvm");
+        }
+        deviceOrdinal = (int) ordinal;
+        report = path("sunda.report", "the name of a file");
+        trace = flag("sunda.trace");
+        require = flag("sunda.require");
+        deviceMemory = size("sunda.deviceMemory");
+        cache = cacheFolder();
+    }
+
+    /**
+     * Reads the system properties. Start-up calls this before anything else.
+     *
+     * @throws IllegalArgumentException if a setting is wrong; the message lists the valid ones
+     */
+    static SundaSettings read() {
+        current = new SundaSettings(System.getProperties());
+        return current;
+    }
+
+    static SundaSettings get() {
+        return current;
+    }
+
+    /** Whether every stream that can run on the device must, however small. */
+    boolean isForced() {
+        return !"auto".equals(device) && !"jvm".equals(device);
+    }
+
+    private static String checkName(String name) {
+        for (String known : NAMES) {
+            if (known.equalsIgnoreCase(name)) {
+                return known;
+            }
+        }
+        throw new IllegalArgumentException(name + " is not a setting. The settings are " + String.join(", ", NAMES));
+    }
+
+    private String lowerCase(String name, String fallback) {
+        return given.getOrDefault(name, fallback).strip().toLowerCase(Locale.ROOT);
+    }
+
+    /** A bare {@code -Dsunda.trace} means true. */
+    private boolean flag(String name) {
+        return switch (lowerCase(name, "false")) {
+            case "true", "" -> true;
+            case "false" -> false;
+            default -> throw invalid(name, "true or false");
+        };
+    }
+
+    private String path(String name, String valid) {
+        String path = given.get(name);
+        if (path != null && path.isBlank()) {
+            throw invalid(name, valid);
+        }
+        return path;
+    }
+
+    private long size(String name) {
+        if (!given.containsKey(name)) {
+            return 0;
+        }
+        String text = lowerCase(name, "");
+        int unit = text.isEmpty() ? 0 : SIZE_UNITS.indexOf(text.charAt(text.length() - 1)) + 1;
+        long count = number(unit == 0 ? text : text.substring(0, text.length() - 1));
+        int shift = 10 * unit;
+        if (count <= 0 || count > Long.MAX_VALUE >> shift) {
+            throw invalid(name, "a positive number of bytes, or one that ends in k, m, g or t, such as 2g");
+        }
+        return count << shift;
+    }
+
+    private String cacheFolder() {
+        String folder = path("sunda.cache", "the name of a folder, or off");
+        if (folder != null) {
+            return "off".equalsIgnoreCase(folder) ? null : new File(folder).getAbsolutePath();
+        }
+        String shared = System.getenv("XDG_CACHE_HOME");
+        File parent = shared != null && new File(shared).isAbsolute()
+                ? new File(shared) : new File(System.getProperty("user.home"), ".cache");
+        // The home of a user with no entry in the password file is "?".
+        return parent.isAbsolute() ? new File(parent, "sunda").getPath() : null;
+    }
+
+    /** Returns -1 for text that is not a number. */
+    private static long number(String text) {
+        try {
+            return Long.parseLong(text);
+        } catch (NumberFormatException e) {
+            return -1;
+        }
+    }
+
+    private IllegalArgumentException invalid(String name, String valid) {
+        return new IllegalArgumentException(name + "=" + given.get(name) + " is not valid. Use " + valid);
+    }
+}

@@ -1,0 +1,79 @@
+package java.util.stream;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * What happened to one terminal operation: its record in the report. A terminal may run several jobs, so the
+ * engine adds to the numbers. Only the thread that runs a job writes the fields; any may call the methods.
+ */
+final class SundaStatistics {
+    /** The last device that ran items: cuda, cpu or sim. It stays jvm if none did. */
+    String device = "jvm";
+    /** Source elements. The pipeline counts them, not the engine. */
+    long items;
+    /** Results that a device made for a collector or a stateful stage, which ran on the JVM. */
+    long handedOver;
+    long dispatches;
+    long neverRanItems;
+    long allocatedBytes;
+    long uploadedBytes;
+    long downloadedBytes;
+    long refills;
+    long overflows;
+    long compileNanos;
+    long transferNanos;
+    long kernelNanos;
+
+    private long jvmItems;
+    private String reason;
+    private Map<Exit, Long> deoptimizations = Map.of();
+
+    /** Counts items that ran wholly or partly on the JVM. The reason given for the first of them is kept. */
+    synchronized void addJvmItems(long count, String why) {
+        jvmItems += count;
+        if (reason == null) {
+            reason = why;
+        }
+    }
+
+    /**
+     * Counts exits of one kind at one line. It does not add to the JVM's items.
+     *
+     * @param kind such as {@code bounds}
+     * @param line such as {@code Foo.java:31}
+     */
+    synchronized void addDeoptimizations(String kind, String line, long count) {
+        if (deoptimizations.isEmpty()) {
+            deoptimizations = new LinkedHashMap<>();
+        }
+        Exit exit = new Exit(kind, line);
+        deoptimizations.put(exit, deoptimizations.getOrDefault(exit, 0L) + count);
+    }
+
+    synchronized long jvmItems() {
+        return jvmItems;
+    }
+
+    /** Null if no item ran on the JVM. */
+    synchronized String reason() {
+        return reason;
+    }
+
+    synchronized Map<Exit, Long> deoptimizations() {
+        return new LinkedHashMap<>(deoptimizations);
+    }
+
+    /** Spells out its methods, as the generated ones would start the method-handle machinery. */
+    record Exit(String kind, String line) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Exit exit && kind.equals(exit.kind) && line.equals(exit.line);
+        }
+
+        @Override
+        public int hashCode() {
+            return kind.hashCode() ^ line.hashCode();
+        }
+    }
+}
