@@ -1,0 +1,1 @@
+sunda_layer(jvm sunda_classfile sunda_jni)
