@@ -17,3 +17,6 @@ sunda_layer(codegen sunda_device_code sunda_llvm sunda_widen $<TARGET_NAME_IF_EX
 get_target_property(sources sunda_codegen SOURCES)
 list(FILTER sources EXCLUDE REGEX "/codegen/widen/[^/]*$")
 set_target_properties(sunda_codegen PROPERTIES SOURCES "${sources}")
+
+find_program(PTXAS ptxas HINTS /usr/local/cuda/bin)
+target_compile_definitions(codegen_test PRIVATE SUNDA_PTXAS="$<$<BOOL:${PTXAS}>:${PTXAS}>")

@@ -25,3 +25,12 @@ add_library(sunda_device_code STATIC bitcode.cpp)
 target_include_directories(sunda_device_code PUBLIC ${PROJECT_SOURCE_DIR}/native)
 target_compile_definitions(sunda_device_code PRIVATE SUNDA_BITCODE_FILE="${bitcode}")
 set_source_files_properties(bitcode.cpp PROPERTIES OBJECT_DEPENDS ${bitcode})
+
+# The math gives the same bits on every device, so its accuracy is tested as ordinary C++.
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+file(GLOB math CONFIGURE_DEPENDS math/*.cpp ${PROJECT_SOURCE_DIR}/tests/native/device_code/*.cpp)
+add_executable(math_test EXCLUDE_FROM_ALL ${math})
+target_include_directories(math_test PRIVATE ${PROJECT_SOURCE_DIR}/native)
+target_link_libraries(math_test PRIVATE ${MPFR_LIBRARY} GTest::gtest_main)
+add_test(NAME math COMMAND math_test)
+add_dependencies(native_tests math_test)

@@ -26,4 +26,58 @@ SUNDA_INLINE double trunc(double x) { return __builtin_trunc(x); }
 SUNDA_INLINE double copy_sign(double x, double sign) { return __builtin_copysign(x, sign); }
 SUNDA_INLINE bool is_nan(double x) { return __builtin_isnan(x); }
 
+/// These keep a NaN in `x`.
+SUNDA_INLINE double at_most(double x, double limit) { return x > limit ? limit : x; }
+SUNDA_INLINE double at_least(double x, double limit) { return x < limit ? limit : x; }
+
+/// Negates `x` if the top bit of `sign` is set.
+SUNDA_INLINE double flip_sign(double x, uint64_t sign) {
+  return from_bits(bits_of(x) ^ (sign & kSignBit));
+}
+
+/// A small integer in two forms. Only AVX-512 can convert vectors between the two, but adding
+/// `kShift` to a double leaves its integer part in the low bits.
+struct Integer {
+  static constexpr double kShift = 0x1.8p52;
+
+  double value;
+  uint64_t bits;  ///< Only the low 51 count.
+};
+
+SUNDA_INLINE Integer round_product(double a, double b) {
+  const double shifted = fma(a, b, Integer::kShift);
+  return {shifted - Integer::kShift, bits_of(shifted)};
+}
+
+/// The unbiased exponent of the positive double with these bits.
+SUNDA_INLINE double exponent_of(uint64_t bits) {
+  return from_bits(bits_of(Integer::kShift) | bits >> kFractionBits) -
+         (Integer::kShift + kExponentBias);
+}
+
+/// x * 2^k, if both that and x are normal.
+SUNDA_INLINE double scale(double x, Integer k) {
+  return from_bits(bits_of(x) + (k.bits << kFractionBits));
+}
+
+/// The terms `First`, `First + Step`, ... as a polynomial in x, by Horner's rule.
+template <int First, int Step, int Terms>
+SUNDA_INLINE double horner(const double (&terms)[Terms], double x) {
+  if constexpr (First + Step >= Terms) {
+    return terms[First];
+  } else {
+    return fma(horner<First + Step, Step>(terms, x), x, terms[First]);
+  }
+}
+
+/// A long polynomial runs as two chains, which halves its latency.
+template <int Terms>
+SUNDA_INLINE double polynomial(const double (&terms)[Terms], double x) {
+  if constexpr (Terms < 8) {
+    return horner<0, 1>(terms, x);
+  } else {
+    return fma(fma(horner<2, 2>(terms, x * x), x, horner<1, 2>(terms, x * x)), x, terms[0]);
+  }
+}
+
 }  // namespace sunda::math

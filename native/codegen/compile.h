@@ -1,0 +1,27 @@
+#pragma once
+#include <functional>
+#include <string>
+
+#include "codegen/dump.h"
+#include "codegen/kernel.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace sunda::codegen {
+
+struct MachineCode {
+  std::string bytes;  ///< PTX, or an object file.
+  int lanes = 1;
+};
+
+/// Fills an empty module, which has its triple and data layout, with code for one lane.
+using Lowering = std::function<void(llvm::Module&)>;
+
+/// Takes a kernel through LLVM, or from the disk cache. Its argument is an `abi::Launch` and
+/// `inputs` words. Thread-safe. Throws Refusal, also where LLVM itself gives up.
+MachineCode compile(const Lowering& lowering, const Target& target, size_t inputs,
+                    const Dump& dump = {});
+
+}  // namespace sunda::codegen

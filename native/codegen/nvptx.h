@@ -1,0 +1,20 @@
+// What the GPU needs beyond the optimisations that all targets share.
+#pragma once
+#include <cstddef>
+
+namespace llvm {
+class Function;
+class Module;
+}  // namespace llvm
+
+namespace sunda::codegen {
+
+/// Makes `kernel` an entry that takes the `bytes` behind its pointer by value, in constant memory.
+void make_gpu_entry(llvm::Function& kernel, size_t bytes);
+
+/// Rewrites what the NVPTX back end cannot select, or selects badly. It comes after optimisation.
+///
+/// Requires: an address that is made from an integer is in global memory.
+void legalise_for_gpu(llvm::Module& module);
+
+}  // namespace sunda::codegen
