@@ -44,7 +44,6 @@ class Compilation {
         machine_(create_machine(processor_for(target))),
         module_("kernel", context_) {
     context_.setDiagnosticHandlerCallBack(handle_diagnostic);
-    context_.setDiscardValueNames(!dump.enabled());
     module_.setTargetTriple(machine_->getTargetTriple().str());
     module_.setDataLayout(machine_->createDataLayout());
   }
@@ -78,6 +77,7 @@ class Compilation {
   }
 
   MachineCode compile_module() {
+    context_.setDiscardValueNames(!dump_.enabled());
     link_device_code(module_);
     describe_argument();
     return target_.machine == Target::Machine::kNvptx ? compile_for_gpu() : compile_for_host();

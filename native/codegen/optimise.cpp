@@ -38,6 +38,8 @@ void run(ModulePassManager passes, Module& module, TargetMachine& machine) {
   // Kernels have no C library, so no pass may call it or fold by its rules.
   TargetLibraryInfoImpl no_library(machine.getTargetTriple());
   no_library.disableAllFunctions();
+  // Only this lets `(float) Math.sqrt(f)` narrow, which is exact. It stays an instruction.
+  no_library.setAvailable(LibFunc_sqrtf);
   functions.registerPass([&] { return TargetLibraryAnalysis(no_library); });
 
   PassBuilder builder(&machine);

@@ -184,7 +184,9 @@ class PtxTest : public CompileTest {
 TEST_F(PtxTest, ArithmeticCannotBeFusedOrFlushed) {
   const std::string text = ptx(std::string(kArithmetic) + R"(
       %f = fptrunc double %a to float
-      %root = call float @llvm.sqrt.f32(float %f)
+      %wide = fpext float %f to double
+      %wide_root = call double @llvm.sqrt.f64(double %wide)
+      %root = fptrunc double %wide_root to float
       %ratio = fdiv float %f, %root
       store volatile float %ratio, ptr %p)",
                                kSine);
