@@ -1,16 +1,17 @@
 package java.util.stream;
 
-import java.util.function.Function;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Loads the jar's native libraries into the boot loader, where the bridge's native methods find them. */
-final class SundaNative {
-    private static volatile Function<String, String> unpacker;
+final class SundaNative implements Consumer<String> {
+    private static volatile BiConsumer<String, Consumer<String>> unpacker;
 
     private SundaNative() {
     }
 
-    /** Takes the agent's function from a library's name to its unpacked file. */
-    static void unpackWith(Function<String, String> function) {
+    /** Takes the agent's function that unpacks a named library, and offers its files until one of them loads. */
+    static void unpackWith(BiConsumer<String, Consumer<String>> function) {
         unpacker = function;
     }
 
@@ -20,6 +21,11 @@ final class SundaNative {
      * @throws UnsatisfiedLinkError if that fails; the message says why
      */
     static void load(String name) {
-        System.load(unpacker.apply(name));
+        unpacker.accept(name, new SundaNative());
+    }
+
+    @Override
+    public void accept(String file) {
+        System.load(file);
     }
 }

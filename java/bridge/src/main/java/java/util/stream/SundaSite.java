@@ -1,8 +1,5 @@
 package java.util.stream;
 
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.util.Arrays;
 import jdk.internal.misc.Unsafe;
 
 /**
@@ -19,6 +16,8 @@ final class SundaSite extends ClassValue<SundaSite> {
 
     /** What the engine has learnt about this code. */
     volatile Object state;
+    /** Why this code cannot become a job, once that is known. */
+    volatile String refusal;
 
     private SundaSite() {
     }
@@ -49,18 +48,8 @@ final class SundaSite extends ClassValue<SundaSite> {
     private static final class FunctionFields extends ClassValue<long[]> {
         @Override
         protected long[] computeValue(Class<?> type) {
-            if (!type.isHidden() && !type.getName().startsWith("java.util.stream.")) {
-                return new long[0];
-            }
-            Field[] fields = type.getDeclaredFields();
-            long[] offsets = new long[fields.length];
-            int count = 0;
-            for (Field field : fields) {
-                if (field.getType().isInterface() && !Modifier.isStatic(field.getModifiers())) {
-                    offsets[count++] = UNSAFE.objectFieldOffset(field);
-                }
-            }
-            return Arrays.copyOf(offsets, count);
+            boolean followed = type.isHidden() || type.getName().startsWith("java.util.stream.");
+            return followed ? SundaFields.of(type).interfaceOffsets() : new long[0];
         }
     }
 }

@@ -24,8 +24,11 @@ final class SundaStatistics {
     long compileNanos;
     long transferNanos;
     long kernelNanos;
+    /** From the call of the terminal operation to its return. The pipeline measures it. */
+    long totalNanos;
 
     private long jvmItems;
+    private long exits;
     private String reason;
     private Map<Exit, Long> deoptimizations = Map.of();
 
@@ -47,12 +50,18 @@ final class SundaStatistics {
         if (deoptimizations.isEmpty()) {
             deoptimizations = new LinkedHashMap<>();
         }
+        exits += count;
         Exit exit = new Exit(kind, line);
         deoptimizations.put(exit, deoptimizations.getOrDefault(exit, 0L) + count);
     }
 
+    boolean isOffloaded() {
+        return !"jvm".equals(device);
+    }
+
+    /** An item that passes a stateful stage may be counted on both sides of it, but is still one item. */
     synchronized long jvmItems() {
-        return jvmItems;
+        return Math.min(jvmItems, items);
     }
 
     /** Null if no item ran on the JVM. */
@@ -62,6 +71,46 @@ final class SundaStatistics {
 
     synchronized Map<Exit, Long> deoptimizations() {
         return new LinkedHashMap<>(deoptimizations);
+    }
+
+    /** Adds the numbers of a finished operation. */
+    synchronized void add(SundaStatistics other) {
+        items += other.items;
+        jvmItems += other.jvmItems();
+        handedOver += other.handedOver;
+        dispatches += other.dispatches;
+        exits += other.exits;
+        neverRanItems += other.neverRanItems;
+        allocatedBytes += other.allocatedBytes;
+        refills += other.refills;
+        overflows += other.overflows;
+        uploadedBytes += other.uploadedBytes;
+        downloadedBytes += other.downloadedBytes;
+        compileNanos += other.compileNanos;
+        transferNanos += other.transferNanos;
+        kernelNanos += other.kernelNanos;
+        totalNanos += other.totalNanos;
+    }
+
+    /** The numbers by name, in the report's order. */
+    synchronized Map<String, Long> counters() {
+        Map<String, Long> counters = new LinkedHashMap<>();
+        counters.put("items", items);
+        counters.put("jvm_items", jvmItems());
+        counters.put("handed_over", handedOver);
+        counters.put("dispatches", dispatches);
+        counters.put("deoptimizations", exits);
+        counters.put("never_ran_items", neverRanItems);
+        counters.put("allocated_bytes", allocatedBytes);
+        counters.put("refills", refills);
+        counters.put("overflows", overflows);
+        counters.put("uploaded_bytes", uploadedBytes);
+        counters.put("downloaded_bytes", downloadedBytes);
+        counters.put("compile_ns", compileNanos);
+        counters.put("transfer_ns", transferNanos);
+        counters.put("kernel_ns", kernelNanos);
+        counters.put("total_ns", totalNanos);
+        return counters;
     }
 
     /** Spells out its methods, as the generated ones would start the method-handle machinery. */

@@ -1,0 +1,44 @@
+package java.util.stream;
+
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** What the agent may ask of the bridge. It calls these through JNI, so each takes and returns an Object. */
+final class SundaControl {
+    private SundaControl() {
+    }
+
+    /** Reads the settings, or throws IllegalArgumentException. Returns whether pipelines need the hook. */
+    static Object configure(Object unused) {
+        SundaSettings settings = SundaSettings.read();
+        if (settings.report != null) {
+            SundaReport.open(settings.report);
+        }
+        return !SundaReport.IS_OFF || SundaReport.IS_DETAILED;
+    }
+
+    /** Takes the agent's unpacker. Throws IllegalStateException if a device was asked for and is missing. */
+    @SuppressWarnings("unchecked")
+    static Object start(Object unpacker) {
+        SundaNative.unpackWith((BiConsumer<String, Consumer<String>>) unpacker);
+        SundaEngine.start();
+        return null;
+    }
+
+    /** Throws a LinkageError if this JDK's pipelines are not as expected, while nothing depends on them yet. */
+    static Object checkJdk(Object unused) {
+        return SundaStages.isEmpty((PipelineHelper<?>) IntStream.empty());
+    }
+
+    static Object cacheFolder(Object unused) {
+        return SundaSettings.get().cache;
+    }
+
+    static Object devices(Object unused) {
+        return SundaEngine.devices();
+    }
+
+    static Object totals(Object unused) {
+        return SundaReport.totals();
+    }
+}

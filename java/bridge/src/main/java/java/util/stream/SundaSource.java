@@ -1,0 +1,143 @@
+package java.util.stream;
+
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.ConcurrentModificationException;
+import java.util.List;
+import java.util.Spliterator;
+
+/** Elements that can be read by index: a range, or a part of an array, which may be a list's. */
+final class SundaSource {
+    /** Indices stay this far from the ends of {@code long}, so that nothing overflows on its way past the last. */
+    private static final long LARGEST_INDEX = 1L << 62;
+
+    private static final ClassValue<Kind> KINDS = new ClassValue<>() {
+        @Override
+        protected Kind computeValue(Class<?> type) {
+            return switch (type.getName()) {
+                case "java.util.stream.Streams$RangeIntSpliterator" -> Kind.INT_RANGE;
+                case "java.util.stream.Streams$RangeLongSpliterator" -> Kind.LONG_RANGE;
+                case "java.util.Spliterators$IntArraySpliterator", "java.util.Spliterators$LongArraySpliterator",
+                        "java.util.Spliterators$DoubleArraySpliterator",
+                        "java.util.Spliterators$ArraySpliterator" -> Kind.ARRAY;
+                case "java.util.ArrayList$ArrayListSpliterator", "java.util.ArrayList$SubList$2" -> Kind.ARRAY_LIST;
+                case "java.util.Vector$VectorSpliterator" -> Kind.VECTOR;
+                case "java.util.AbstractList$RandomAccessSpliterator" -> Kind.OTHER_LIST;
+                default -> Kind.UNSUPPORTED;
+            };
+        }
+    };
+
+    private enum Kind { INT_RANGE, LONG_RANGE, ARRAY, ARRAY_LIST, VECTOR, OTHER_LIST, UNSUPPORTED }
+
+    /** The index of the first item. */
+    final long begin;
+    final long size;
+
+    private final Kind kind;
+    private final Object array;
+    /** A range's elements less its indices. */
+    private final long shift;
+    private final Watch watch;
+
+    private SundaSource(Kind kind, Object array, long first, long size, Watch watch) {
+        boolean extreme = first < -LARGEST_INDEX || first > LARGEST_INDEX;
+        this.kind = kind;
+        this.array = array;
+        this.shift = extreme ? first : 0;
+        this.begin = first - shift;
+        this.size = size;
+        this.watch = watch;
+    }
+
+    /** A quick test. {@link #of} may still refuse. */
+    static boolean isSupported(Spliterator<?> elements) {
+        return KINDS.get(elements.getClass()) != Kind.UNSUPPORTED;
+    }
+
+    /** Reads a supported spliterator without advancing it. */
+    static SundaSource of(Spliterator<?> elements) {
+        long size = elements.estimateSize();  // This also binds a list's spliterator.
+        Kind kind = KINDS.get(elements.getClass());
+        if (kind == Kind.INT_RANGE || kind == Kind.LONG_RANGE) {
+            return new SundaSource(kind, null, SundaFields.<Number>read(elements, "from").longValue(), size, null);
+        }
+        int first = SundaFields.read(elements, "index");
+        if (kind == Kind.ARRAY) {
+            return new SundaSource(kind, SundaFields.read(elements, "array"), first, size, null);
+        }
+        List<?> list = SundaFields.read(elements, kind == Kind.OTHER_LIST ? "list" : "this$0");
+        Watch watch = list instanceof AbstractList<?> modifiable
+                ? new Watch(kind == Kind.ARRAY_LIST && !(list instanceof ArrayList) ? root(list) : modifiable,
+                        SundaFields.<Integer>read(elements, "expectedModCount"))
+                : null;
+        if (watch != null && watch.isModified()) {
+            throw new SundaRefusal("reads a list that has been modified");
+        }
+        Object array = switch (kind) {
+            case ARRAY_LIST -> SundaFields.of(ArrayList.class).get(watch.list, "elementData");
+            case VECTOR -> SundaFields.read(elements, "array");
+            default -> elementsOf(list);
+        };
+        return new SundaSource(kind, array, first, size, watch);
+    }
+
+    private static AbstractList<?> root(List<?> subList) {
+        return SundaFields.read(subList, "root");
+    }
+
+    /** Only the JDK's own lists can be read ahead: another's {@code get} is a part of each item. */
+    private static Object[] elementsOf(List<?> list) {
+        String name = list.getClass().getName();
+        if ("java.util.ImmutableCollections$ListN".equals(name)) {
+            return SundaFields.read(list, "elements");
+        }
+        if ("java.util.AbstractList$RandomAccessSubList".equals(name)) {
+            name = SundaFields.of(list.getClass().getSuperclass()).get(list, "root").getClass().getName();
+        }
+        if (!name.startsWith("java.util.")) {
+            throw new SundaRefusal("reads a " + name + ", which is not backed by an array");
+        }
+        return list.toArray();
+    }
+
+    /** The items from an offset on. A small part of an array of objects is copied, to keep the rest off the device. */
+    SundaSource part(long offset, long count) {
+        long first = shift + begin + offset;
+        if (array instanceof Object[] objects && count < objects.length / 2) {
+            Object[] copy = Arrays.copyOfRange(objects, (int) first, (int) (first + count));
+            return new SundaSource(kind, copy, 0, count, watch);
+        }
+        return new SundaSource(kind, array, first, count, watch);
+    }
+
+    SundaJob job(SundaSite site, PipelineHelper<Object> stages, SundaLane prototype) {
+        if (array instanceof int[] ints) {
+            return new SundaJobs.IntArray(site, stages, prototype, ints);
+        } else if (array instanceof long[] longs) {
+            return new SundaJobs.LongArray(site, stages, prototype, longs);
+        } else if (array instanceof double[] doubles) {
+            return new SundaJobs.DoubleArray(site, stages, prototype, doubles);
+        } else if (array instanceof Object[] objects) {
+            return new SundaJobs.ObjectArray(site, stages, prototype, objects);
+        } else if (kind == Kind.INT_RANGE) {
+            return new SundaJobs.IntRange(site, stages, prototype);
+        }
+        return shift == 0 ? new SundaJobs.LongRange(site, stages, prototype)
+                : new SundaJobs.ShiftedLongRange(site, stages, prototype, shift);
+    }
+
+    /** The check that a list's spliterator makes after its items. */
+    void checkUnmodified() {
+        if (watch != null && watch.isModified()) {
+            throw new ConcurrentModificationException();
+        }
+    }
+
+    private record Watch(AbstractList<?> list, int modCount) {
+        boolean isModified() {
+            return (Integer) SundaFields.of(AbstractList.class).get(list, "modCount") != modCount;
+        }
+    }
+}
