@@ -11,7 +11,9 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned kGlobalSpace = 1;
+constexpr unsigned kGlobalSpace = 1, kConstantSpace = 4;
+/// Constant memory has 64 KB.
+constexpr size_t kMaxPooledConstants = 1024;
 
 void insert_fence(Instruction* before) {
   IRBuilder<>(before).CreateIntrinsic(Intrinsic::nvvm_membar_gl, {}, {});
@@ -55,6 +57,39 @@ struct Legaliser : InstVisitor<Legaliser> {
   }
 };
 
+bool needs_lower_half(const ConstantFP& constant) {
+  return constant.getType()->isDoubleTy() &&
+         constant.getValue().bitcastToAPInt().countr_zero() < 32;
+}
+
+/// It poses as a variable that the host could set, or else it would be folded into its uses again.
+GlobalVariable* create_constant_slot(Module& module, Constant* value) {
+  return new GlobalVariable(module, value->getType(), /*isConstant=*/true,
+                            GlobalValue::ExternalLinkage, value,
+                            "constant_" + Twine(module.global_size()), nullptr,
+                            GlobalValue::NotThreadLocal, kConstantSpace,
+                            /*isExternallyInitialized=*/true);
+}
+
+/// An instruction holds only the upper half of a double, and others cost two more instructions at
+/// each use. One from constant memory costs at most one.
+void pool_constants(Module& module) {
+  DenseMap<Constant*, GlobalVariable*> pool;
+  for (Function& function : module) {
+    for (Instruction& user : instructions(function)) {
+      if (!isa<BinaryOperator, IntrinsicInst, FCmpInst>(user)) continue;
+      for (Use& operand : user.operands()) {
+        auto* constant = dyn_cast<ConstantFP>(operand);
+        if (constant == nullptr || !needs_lower_half(*constant)) continue;
+        if (pool.size() == kMaxPooledConstants) return;
+        GlobalVariable*& slot = pool[constant];
+        if (slot == nullptr) slot = create_constant_slot(module, constant);
+        operand = IRBuilder<>(&user).CreateLoad(constant->getType(), slot);
+      }
+    }
+  }
+}
+
 void annotate(Function& kernel, StringRef key, Metadata* value) {
   LLVMContext& context = kernel.getContext();
   kernel.getParent()
@@ -76,6 +111,9 @@ void make_gpu_entry(Function& kernel, size_t bytes) {
   annotate(kernel, "grid_constant", MDNode::get(context, {one}));
 }
 
-void legalise_for_gpu(Module& module) { Legaliser().visit(module); }
+void legalise_for_gpu(Module& module) {
+  Legaliser().visit(module);
+  pool_constants(module);
+}
 
 }  // namespace sunda::codegen
