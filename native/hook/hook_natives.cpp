@@ -1,18 +1,18 @@
 // The native methods of sunda.Hook. They are registered, as JDK 24 and later warn of methods that
 // bind by name.
 #include <jni.h>
-#include <jvmti.h>
 
 #include <array>
 #include <exception>
-#include <stdexcept>
-#include <string>
 #include <vector>
 
+#include "hook/boot_classes.h"
 #include "hook/patch_pipeline.h"
 
 namespace sunda {
 namespace {
+
+constexpr const char* kControlClass = "java/util/stream/SundaControl";
 
 std::vector<uint8_t> copy_of(JNIEnv* env, jbyteArray array) {
   const jsize length = env->GetArrayLength(array);
@@ -22,50 +22,32 @@ std::vector<uint8_t> copy_of(JNIEnv* env, jbyteArray array) {
 }
 
 void throw_linkage_error(JNIEnv* env, const std::exception& cause) {
+  if (env->ExceptionCheck()) return;
   if (jclass error = env->FindClass("java/lang/LinkageError")) env->ThrowNew(error, cause.what());
 }
 
-/// Unlike a retransformation, a redefinition is what later agents start from. So the patch lasts
-/// without a class-file hook, which would slow the loading of every class.
-void redefine(JNIEnv* env, jclass klass, const std::vector<uint8_t>& bytes) {
-  JavaVM* vm = nullptr;
-  jvmtiEnv* jvmti = nullptr;
-  if (env->GetJavaVM(&vm) != JNI_OK ||
-      vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
-    throw std::runtime_error("this JVM has no JVMTI");
-  }
-  jvmtiCapabilities capabilities{};
-  capabilities.can_redefine_classes = 1;
-  const jvmtiClassDefinition definition{klass, static_cast<jint>(bytes.size()), bytes.data()};
-  jvmtiError error = jvmti->AddCapabilities(&capabilities);
-  if (error == JVMTI_ERROR_NONE) error = jvmti->RedefineClasses(1, &definition);
-  jvmti->DisposeEnvironment();
-  if (error != JVMTI_ERROR_NONE) {
-    throw std::runtime_error("AbstractPipeline cannot be redefined: JVMTI error " +
-                             std::to_string(error));
-  }
-}
-
-void JNICALL define(JNIEnv* env, jclass /*hook*/, jbyteArray class_file) {
+jboolean JNICALL define_bridge(JNIEnv* env, jclass /*hook*/, jbyteArray jar) {
+  if (env->FindClass(kControlClass) != nullptr) return JNI_FALSE;
+  env->ExceptionClear();
   try {
-    const std::vector<uint8_t> bytes = copy_of(env, class_file);
-    env->DefineClass(nullptr, nullptr, reinterpret_cast<const jbyte*>(bytes.data()),
-                     static_cast<jsize>(bytes.size()));
+    define_classes(env, copy_of(env, jar));
   } catch (const std::exception& error) {
     throw_linkage_error(env, error);
   }
+  return JNI_TRUE;
 }
 
-void JNICALL patch(JNIEnv* env, jclass /*hook*/, jclass pipeline, jbyteArray class_file) {
+void JNICALL patch(JNIEnv* env, jclass /*hook*/) {
+  jclass pipeline = env->FindClass("java/util/stream/AbstractPipeline");
   try {
-    redefine(env, pipeline, patch_pipeline(copy_of(env, class_file)));
+    if (pipeline != nullptr) rewrite_class(env, pipeline, patch_pipeline);
   } catch (const std::exception& error) {
     throw_linkage_error(env, error);
   }
 }
 
 jobject JNICALL call(JNIEnv* env, jclass /*hook*/, jstring name, jobject argument) {
-  jclass control = env->FindClass("java/util/stream/SundaControl");
+  jclass control = env->FindClass(kControlClass);
   const char* text = control == nullptr ? nullptr : env->GetStringUTFChars(name, nullptr);
   if (text == nullptr) return nullptr;
   jmethodID method =
@@ -87,8 +69,8 @@ extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   JNIEnv* env = nullptr;
   if (vm->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_10) != JNI_OK) return JNI_ERR;
   const std::array methods = {
-      sunda::native("define", "([B)V", sunda::define),
-      sunda::native("patch", "(Ljava/lang/Class;[B)V", sunda::patch),
+      sunda::native("defineBridge", "([B)Z", sunda::define_bridge),
+      sunda::native("patchPipeline", "()V", sunda::patch),
       sunda::native("call", "(Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/Object;",
                     sunda::call),
   };

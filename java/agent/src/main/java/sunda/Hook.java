@@ -7,11 +7,15 @@ final class Hook {
     private Hook() {
     }
 
-    /** Defines a class in the boot loader. */
-    static native void define(byte[] classFile);
+    /**
+     * Defines the classes of an uncompressed jar in the boot loader.
+     *
+     * @return false if another copy of Sunda, in another class loader, has done so
+     */
+    static native boolean defineBridge(byte[] jar);
 
-    /** Redefines {@code AbstractPipeline}, from its original class file, so that it calls the bridge. */
-    static native void patch(Class<?> pipeline, byte[] classFile);
+    /** Redefines {@code AbstractPipeline}, so that it calls the bridge. */
+    static native void patchPipeline();
 
     /** Calls a method of {@code java.util.stream.SundaControl}. */
     static native Object call(String method, Object argument);

@@ -1,5 +1,6 @@
 package sunda;
 
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
 import java.util.Map;
@@ -32,7 +33,7 @@ final class HookLoader implements Consumer<String> {
             instrumentation.redefineModule(Object.class.getModule(), Set.of(), Map.of(),
                     Map.of("java.lang", Set.of(trusted.getModule())), Set.of(), Map.of());
             return (Consumer<String>) trusted.getConstructor(Class.class).newInstance(Hook.class);
-        } catch (ReflectiveOperationException | LinkageError e) {
+        } catch (IOException | ReflectiveOperationException e) {
             return plain();
         }
     }

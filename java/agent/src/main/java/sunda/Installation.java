@@ -1,5 +1,6 @@
 package sunda;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -28,7 +29,7 @@ final class Installation {
             } catch (IllegalArgumentException | IllegalStateException e) {
                 offBecause = e.getMessage();
                 failure = e;
-            } catch (LinkageError | SecurityException e) {
+            } catch (IOException | LinkageError | SecurityException e) {
                 stayOff(e.getMessage() != null ? e.getMessage() : String.valueOf(e.getCause()));
             }
         }
@@ -42,17 +43,16 @@ final class Installation {
         return offBecause;
     }
 
-    private static void start(Consumer<String> hookLoader) {
+    private static void start(Consumer<String> hookLoader) throws IOException {
         Unpacker.loadOnce(Hook.LIBRARY, hookLoader);
-        if (Bridge.isDefined()) {
+        if (!Hook.defineBridge(Resources.read("sunda/sunda-bridge.jar"))) {
             return;
         }
-        Bridge.define();
         boolean needsPatch = (Boolean) Hook.call("configure", null);
         Hook.call("checkJdk", null);
         Hook.call("start", new Unpacker((String) Hook.call("cacheFolder", null)));
         if (needsPatch) {
-            Bridge.patchPipeline();
+            Hook.patchPipeline();
         }
     }
 

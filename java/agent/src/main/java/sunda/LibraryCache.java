@@ -4,8 +4,6 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.JarURLConnection;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -23,20 +21,15 @@ final class LibraryCache {
     }
 
     /** Returns false if the cache cannot be used, for whatever reason. */
-    static boolean load(String cacheFolder, String library, Consumer<String> loader) {
+    static boolean load(String cacheFolder, ZipEntry entry, Consumer<String> loader) {
         try {
-            URL url = LibraryCache.class.getResource("/" + Unpacker.resource(library));
-            if (url == null || !(url.openConnection() instanceof JarURLConnection connection)) {
-                return false;
-            }
             Path folder = Files.createDirectories(Path.of(cacheFolder, "native"), Unpacker.PRIVATE).toRealPath();
             if (!isPrivate(folder)) {
                 return false;
             }
-            ZipEntry entry = connection.getJarEntry();
-            Path file = folder.resolve(Long.toHexString(entry.getCrc()) + "-" + library);
+            Path file = folder.resolve(Long.toHexString(entry.getCrc()) + "-" + Unpacker.fileName(entry));
             if (!isIntact(file.toFile(), entry)) {
-                unpack(library, file);
+                unpack(entry, file);
                 evict(folder.toFile());
             }
             loader.accept(file.toString());
@@ -78,10 +71,10 @@ final class LibraryCache {
     }
 
     /** Other processes see the whole file or none of it, and keep the one that they have loaded. */
-    private static void unpack(String library, Path file) throws IOException {
+    private static void unpack(ZipEntry entry, Path file) throws IOException {
         Path partial = Files.createFile(file.resolveSibling("partial-" + System.nanoTime()), Unpacker.PRIVATE);
         try {
-            Unpacker.copy(library, partial);
+            Unpacker.copy(entry, partial);
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(partial);

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.zip.ZipEntry;
 
 /** Turns a library in the jar into a file that no other user can change, and has a given loader load that. */
 final class Unpacker implements BiConsumer<String, Consumer<String>> {
@@ -34,7 +35,7 @@ final class Unpacker implements BiConsumer<String, Consumer<String>> {
     /** Loads a library from the cache, or failing that, from a temporary file. */
     @Override
     public void accept(String library, Consumer<String> loader) {
-        if (cacheFolder == null || !LibraryCache.load(cacheFolder, library, loader)) {
+        if (cacheFolder == null || !LibraryCache.load(cacheFolder, find(library), loader)) {
             loadOnce(library, loader);
         }
     }
@@ -46,15 +47,13 @@ final class Unpacker implements BiConsumer<String, Consumer<String>> {
      * @throws UnsatisfiedLinkError if none will do
      */
     static void loadOnce(String library, Consumer<String> loader) {
-        if (Unpacker.class.getResource("/" + resource(library)) == null) {
-            throw new UnsatisfiedLinkError("this jar has no " + library + " for " + platform());
-        }
+        ZipEntry entry = find(library);
         List<String> failures = new ArrayList<>();
-        for (String parent : new String[] {System.getProperty("java.io.tmpdir"), System.getenv("XDG_RUNTIME_DIR"),
-                System.getProperty("sunda.cache"), System.getProperty("user.home"), "/dev/shm", "/var/tmp"}) {
+        for (String parent : new String[] {System.getProperty("java.io.tmpdir"), System.getProperty("sunda.cache"),
+            System.getProperty("user.home"), "/dev/shm", "/var/tmp"}) {
             try {
                 if (parent != null && new File(parent).isDirectory()) {
-                    loadWithin(Path.of(parent).toAbsolutePath(), library, loader);
+                    loadWithin(Path.of(parent).toAbsolutePath(), entry, loader);
                     return;
                 }
             } catch (IOException | InvalidPathException | UnsatisfiedLinkError e) {
@@ -64,15 +63,22 @@ final class Unpacker implements BiConsumer<String, Consumer<String>> {
         throw new UnsatisfiedLinkError(library + " cannot be loaded from any temporary folder: " + failures);
     }
 
-    static String resource(String library) {
-        return "sunda/native/" + platform() + "/" + library;
+    private static ZipEntry find(String library) {
+        try {
+            return Resources.entry("sunda/native/" + platform() + "/" + library);
+        } catch (IOException e) {
+            throw new UnsatisfiedLinkError(e.getMessage());
+        }
     }
 
-    static void copy(String library, Path file) throws IOException {
-        try (InputStream from = Resources.open(resource(library));
-                OutputStream to = new FileOutputStream(file.toFile())) {
+    static void copy(ZipEntry entry, Path file) throws IOException {
+        try (InputStream from = Resources.open(entry); OutputStream to = new FileOutputStream(file.toFile())) {
             from.transferTo(to);
         }
+    }
+
+    static String fileName(ZipEntry entry) {
+        return new File(entry.getName()).getName();
     }
 
     /** As {@code uname -sm} has it. */
@@ -83,11 +89,11 @@ final class Unpacker implements BiConsumer<String, Consumer<String>> {
     }
 
     /** Creation fails if the name is taken, so it need not be secret. A random one would cost 30 ms. */
-    private static void loadWithin(Path parent, String library, Consumer<String> loader) throws IOException {
+    private static void loadWithin(Path parent, ZipEntry entry, Consumer<String> loader) throws IOException {
         Path folder = Files.createDirectory(parent.resolve("sunda-" + System.nanoTime()), PRIVATE);
-        Path file = folder.resolve(library);
+        Path file = folder.resolve(fileName(entry));
         try {
-            copy(library, file);
+            copy(entry, file);
             loader.accept(file.toString());
         } finally {
             file.toFile().delete();

@@ -2,6 +2,7 @@ package java.util.stream;
 
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import jdk.internal.misc.Unsafe;
 
 /** What the agent may ask of the bridge. It calls these through JNI, so each takes and returns an Object. */
 final class SundaControl {
@@ -27,7 +28,8 @@ final class SundaControl {
 
     /** Throws a LinkageError if this JDK's pipelines are not as expected, while nothing depends on them yet. */
     static Object checkJdk(Object unused) {
-        return SundaStages.isEmpty((PipelineHelper<?>) IntStream.empty());
+        Unsafe.getUnsafe().ensureClassInitialized(SundaStages.class);
+        return null;
     }
 
     static Object cacheFolder(Object unused) {

@@ -1,0 +1,117 @@
+#include "hook/boot_classes.h"
+
+#include <jvmti.h>
+
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "hook/stored_zip.h"
+
+namespace sunda {
+namespace {
+
+using ClassFiles = std::map<std::string_view, Bytes>;
+
+/// The superclass and the interfaces.
+std::vector<std::string_view> supertypes(Bytes class_file) {
+  ByteReader reader(class_file);
+  reader.take(ClassFile::kPoolCountOffset);
+  const int pool_count = reader.u2();
+  const ConstantPool pool(reader, pool_count);
+  reader.take(4);  // The flags and the class itself.
+  std::vector<std::string_view> names = {pool.class_name(reader.u2())};
+  for (int left = reader.u2(); left > 0; --left) names.push_back(pool.class_name(reader.u2()));
+  return names;
+}
+
+void define_if_waiting(JNIEnv* env, std::string_view name, ClassFiles& waiting) {
+  const auto entry = waiting.extract(name);
+  if (entry.empty()) return;
+  const Bytes bytes = entry.mapped();
+  for (const std::string_view supertype : supertypes(bytes)) {
+    define_if_waiting(env, supertype, waiting);
+  }
+  jclass klass = env->DefineClass(nullptr, nullptr, reinterpret_cast<const jbyte*>(bytes.data()),
+                                  static_cast<jsize>(bytes.size()));
+  if (klass == nullptr) throw std::runtime_error(std::string(name) + " cannot be defined");
+  env->DeleteLocalRef(klass);
+}
+
+void check(jvmtiError error) {
+  if (error != JVMTI_ERROR_NONE) {
+    throw std::runtime_error("the JVM refuses to redefine a class: JVMTI error " +
+                             std::to_string(error));
+  }
+}
+
+struct Dispose {
+  void operator()(jvmtiEnv* jvmti) const { jvmti->DisposeEnvironment(); }
+};
+
+std::unique_ptr<jvmtiEnv, Dispose> open_jvmti(JNIEnv* env) {
+  JavaVM* vm = nullptr;
+  jvmtiEnv* jvmti = nullptr;
+  if (env->GetJavaVM(&vm) != JNI_OK ||
+      vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
+    throw std::runtime_error("this JVM has no JVMTI");
+  }
+  std::unique_ptr<jvmtiEnv, Dispose> owner(jvmti);
+  jvmtiCapabilities capabilities{};
+  capabilities.can_redefine_classes = 1;
+  capabilities.can_retransform_classes = 1;
+  check(jvmti->AddCapabilities(&capabilities));
+  return owner;
+}
+
+/// The hook runs on the thread that asked for the retransformation.
+thread_local std::vector<uint8_t>* captured_class_file = nullptr;
+
+/// Copies the class file, and answers with an empty one, which makes the JVM give up.
+void JNICALL capture(jvmtiEnv* jvmti, JNIEnv* /*env*/, jclass redefined, jobject /*loader*/,
+                     const char* /*name*/, jobject /*domain*/, jint length,
+                     const unsigned char* bytes, jint* new_length, unsigned char** new_bytes) {
+  if (redefined == nullptr || captured_class_file == nullptr) return;
+  try {
+    captured_class_file->assign(bytes, bytes + length);
+  } catch (const std::bad_alloc&) {
+    captured_class_file->clear();
+  }
+  if (jvmti->Allocate(1, new_bytes) == JVMTI_ERROR_NONE) *new_length = 0;
+}
+
+std::vector<uint8_t> class_file_of(JNIEnv* env, jclass klass) {
+  const auto jvmti = open_jvmti(env);
+  jvmtiEventCallbacks callbacks{};
+  callbacks.ClassFileLoadHook = capture;
+  check(jvmti->SetEventCallbacks(&callbacks, sizeof callbacks));
+  check(jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr));
+  std::vector<uint8_t> bytes;
+  captured_class_file = &bytes;
+  const jvmtiError error = jvmti->RetransformClasses(1, &klass);
+  captured_class_file = nullptr;
+  if (bytes.empty()) check(error);
+  return bytes;
+}
+
+}  // namespace
+
+void define_classes(JNIEnv* env, Bytes jar) {
+  constexpr std::string_view kSuffix = ".class";
+  ClassFiles waiting;
+  for (const auto& [name, content] : read_stored_zip(jar)) {
+    if (name.ends_with(kSuffix)) waiting[name.substr(0, name.size() - kSuffix.size())] = content;
+  }
+  while (!waiting.empty()) define_if_waiting(env, waiting.begin()->first, waiting);
+}
+
+// A retransformation would last only while a class-file hook stayed on, and with one on, the JVM
+// loads every class more slowly.
+void rewrite_class(JNIEnv* env, jclass klass, std::vector<uint8_t> (*rewrite)(Bytes)) {
+  const std::vector<uint8_t> bytes = rewrite(class_file_of(env, klass));
+  const jvmtiClassDefinition definition{klass, static_cast<jint>(bytes.size()), bytes.data()};
+  check(open_jvmti(env)->RedefineClasses(1, &definition));
+}
+
+}  // namespace sunda
