@@ -66,7 +66,7 @@ struct MemberRef {
 };
 
 struct HandleRef {
-  static constexpr int kGetField = 1, kPutStatic = 4, kInvokeVirtual = 5, kInvokeStatic = 6;
+  static constexpr int kGetField = 1, kInvokeVirtual = 5, kInvokeStatic = 6;
 
   int reference_kind = 0;
   int member_index = 0;

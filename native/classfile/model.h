@@ -21,14 +21,18 @@ using Object = void*;
 struct Flags {
   uint16_t bits = 0;
 
+  bool is_public() const { return (bits & 0x0001) != 0; }
   bool is_private() const { return (bits & 0x0002) != 0; }
+  bool is_protected() const { return (bits & 0x0004) != 0; }
   bool is_static() const { return (bits & 0x0008) != 0; }
   bool is_final() const { return (bits & 0x0010) != 0; }
   bool is_synchronized() const { return (bits & 0x0020) != 0; }
   bool is_volatile() const { return (bits & 0x0040) != 0; }
+  bool is_varargs() const { return (bits & 0x0080) != 0; }
   bool is_native() const { return (bits & 0x0100) != 0; }
   bool is_interface() const { return (bits & 0x0200) != 0; }
   bool is_abstract() const { return (bits & 0x0400) != 0; }
+  bool is_enum() const { return (bits & 0x4000) != 0; }
 };
 
 struct Field {
@@ -36,6 +40,7 @@ struct Field {
   std::string name, descriptor;
   Kind kind = Kind::kVoid;
   Flags flags;
+  void* host_id = nullptr;  ///< For the layer that supplies the classes.
 };
 
 class Method {
@@ -52,6 +57,8 @@ class Method {
   std::vector<Kind> parameters;  ///< Starts with the receiver, if there is one.
   Kind result = Kind::kVoid;
   bool is_hidden = false;  ///< Left out of stack traces: lambda classes and expanded call sites.
+  bool is_polymorphic = false;  ///< One call's view of a signature-polymorphic method.
+  void* host_id = nullptr;      ///< For the layer that supplies the classes.
 };
 
 /// The symbols of one method's code. Each look-up loads classes but initialises none, and gives
@@ -104,9 +111,9 @@ class Class {
   std::string name;         ///< "java/lang/String" or "[I".
   std::string source_file;  ///< "String.java", or empty.
   Flags flags;
-  bool is_jdk = false;         ///< Defined by the boot or platform loader.
-  bool has_finalizer = false;  ///< Its instances must be made by the JVM.
-  const Class* super = nullptr;
+  bool is_jdk = false;           ///< Defined by the boot or platform loader.
+  bool has_finalizer = false;    ///< Its instances must be made by the JVM.
+  const Class* super = nullptr;  ///< Null for Object and for interfaces.
   std::vector<const Class*> interfaces;
   std::deque<Field> fields;          ///< Declared here, static ones too.
   Kind element = Kind::kVoid;        ///< Of an array.

@@ -36,6 +36,7 @@ JavaValue call_method(JNIEnv* env, const Method& method, Dispatch dispatch,
                       const jvalue* arguments);
 
 /// Between a value and an Object: a primitive's box, or a reference as it is. Throw JavaException.
+/// What is unboxed is exactly the box of `kind`.
 jobject box(JNIEnv* env, Kind kind, JavaValue value);
 JavaValue unbox(JNIEnv* env, Kind kind, jobject object);
 
