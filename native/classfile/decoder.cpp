@@ -334,7 +334,7 @@ class Decoder {
 
   void add_lines() {
     std::vector<RawCode::Line> lines = raw_.lines;
-    std::ranges::stable_sort(lines, {}, &RawCode::Line::begin);
+    std::ranges::sort(lines, {}, &RawCode::Line::begin);
     auto next = lines.begin();
     int line = 0;
     for (size_t pc = 0; pc < offsets_.size(); ++pc) {

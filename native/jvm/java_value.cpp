@@ -24,7 +24,8 @@
 namespace sunda {
 namespace {
 
-const BootMethod kNewInstance{"java/lang/reflect/Array", "newInstance", "(Ljava/lang/Class;I)Ljava/lang/Object;"};
+const BootMethod kNewInstance{"java/lang/reflect/Array", "newInstance",
+                              "(Ljava/lang/Class;I)Ljava/lang/Object;"};
 
 /// The array type that a member function of JNIEnv takes first.
 template <class Array, class... Rest>
@@ -55,7 +56,8 @@ void call_void(JNIEnv* env, const Method& method, Dispatch dispatch, const jvalu
   switch (dispatch) {
     case Dispatch::kStatic: return env->CallStaticVoidMethodA(owner, id, arguments);
     case Dispatch::kVirtual: return env->CallVoidMethodA(arguments->l, id, arguments + 1);
-    case Dispatch::kExact: return env->CallNonvirtualVoidMethodA(arguments->l, owner, id, arguments + 1);
+    case Dispatch::kExact:
+      return env->CallNonvirtualVoidMethodA(arguments->l, owner, id, arguments + 1);
   }
 }
 
@@ -95,9 +97,10 @@ JavaValue get_field(JNIEnv* env, jobject object, const Field& field) {
   jclass statics = field.flags.is_static() ? jni_class(*field.owner) : nullptr;
   jvalue value{};
   switch (field.kind) {
-#define SUNDA_CASE(kind, Type, member) \
-  case Kind::kind: \
-    value.member = statics ? env->GetStatic##Type##Field(statics, id) : env->Get##Type##Field(object, id); \
+#define SUNDA_CASE(kind, Type, member)                                                          \
+  case Kind::kind:                                                                              \
+    value.member =                                                                              \
+        statics ? env->GetStatic##Type##Field(statics, id) : env->Get##Type##Field(object, id); \
     break;
     SUNDA_VALUES(SUNDA_CASE)
 #undef SUNDA_CASE
@@ -114,9 +117,10 @@ void set_field(JNIEnv* env, jobject object, const Field& field, JavaValue value)
   const jvalue raw = to_jni(field.kind, value);
   if (field.flags.is_volatile()) std::atomic_thread_fence(std::memory_order_release);
   switch (field.kind) {
-#define SUNDA_CASE(kind, Type, member) \
-  case Kind::kind: \
-    statics ? env->SetStatic##Type##Field(statics, id, raw.member) : env->Set##Type##Field(object, id, raw.member); \
+#define SUNDA_CASE(kind, Type, member)                             \
+  case Kind::kind:                                                 \
+    statics ? env->SetStatic##Type##Field(statics, id, raw.member) \
+            : env->Set##Type##Field(object, id, raw.member);       \
     break;
     SUNDA_VALUES(SUNDA_CASE)
 #undef SUNDA_CASE
@@ -128,9 +132,10 @@ void set_field(JNIEnv* env, jobject object, const Field& field, JavaValue value)
 JavaValue get_element(JNIEnv* env, Kind kind, jobject array, int32_t index) {
   jvalue value{};
   switch (kind) {
-#define SUNDA_CASE(kind, Type, member) \
-  case Kind::kind: \
-    env->Get##Type##ArrayRegion(as_array_for(&JNIEnv::Get##Type##ArrayRegion, array), index, 1, &value.member); \
+#define SUNDA_CASE(kind, Type, member)                                                          \
+  case Kind::kind:                                                                              \
+    env->Get##Type##ArrayRegion(as_array_for(&JNIEnv::Get##Type##ArrayRegion, array), index, 1, \
+                                &value.member);                                                 \
     break;
     SUNDA_PRIMITIVES(SUNDA_CASE)
 #undef SUNDA_CASE
@@ -142,9 +147,10 @@ JavaValue get_element(JNIEnv* env, Kind kind, jobject array, int32_t index) {
 void set_element(JNIEnv* env, Kind kind, jobject array, int32_t index, JavaValue value) {
   const jvalue raw = to_jni(kind, value);
   switch (kind) {
-#define SUNDA_CASE(kind, Type, member) \
-  case Kind::kind: \
-    env->Set##Type##ArrayRegion(as_array_for(&JNIEnv::Set##Type##ArrayRegion, array), index, 1, &raw.member); \
+#define SUNDA_CASE(kind, Type, member)                                                          \
+  case Kind::kind:                                                                              \
+    env->Set##Type##ArrayRegion(as_array_for(&JNIEnv::Set##Type##ArrayRegion, array), index, 1, \
+                                &raw.member);                                                   \
     break;
     SUNDA_PRIMITIVES(SUNDA_CASE)
 #undef SUNDA_CASE
@@ -163,20 +169,21 @@ jarray new_array(JNIEnv* env, const Class& array_class, int32_t length) {
   }
 }
 
-JavaValue call_method(JNIEnv* env, const Method& method, Dispatch dispatch, const jvalue* arguments) {
+JavaValue call_method(JNIEnv* env, const Method& method, Dispatch dispatch,
+                      const jvalue* arguments) {
   jclass owner = jni_class(*method.owner);
   jmethodID id = jni_method(method);
   jvalue result{};
   switch (method.result) {
-#define SUNDA_CASE(kind, Type, member) \
-  case Kind::kind: \
-    if (dispatch == Dispatch::kStatic) { \
-      result.member = env->CallStatic##Type##MethodA(owner, id, arguments); \
-    } else if (dispatch == Dispatch::kVirtual) { \
-      result.member = env->Call##Type##MethodA(arguments->l, id, arguments + 1); \
-    } else { \
+#define SUNDA_CASE(kind, Type, member)                                                            \
+  case Kind::kind:                                                                                \
+    if (dispatch == Dispatch::kStatic) {                                                          \
+      result.member = env->CallStatic##Type##MethodA(owner, id, arguments);                       \
+    } else if (dispatch == Dispatch::kVirtual) {                                                  \
+      result.member = env->Call##Type##MethodA(arguments->l, id, arguments + 1);                  \
+    } else {                                                                                      \
       result.member = env->CallNonvirtual##Type##MethodA(arguments->l, owner, id, arguments + 1); \
-    } \
+    }                                                                                             \
     break;
     SUNDA_VALUES(SUNDA_CASE)
 #undef SUNDA_CASE
@@ -191,7 +198,9 @@ jobject box(JNIEnv* env, Kind kind, JavaValue value) {
   initialize_class(env, klass);
   const std::string descriptor = fmt::format("({})L{};", descriptor_of(kind), klass.name);
   const jvalue argument = to_jni(kind, value);
-  return call_method(env, *klass.declared_method("valueOf", descriptor), Dispatch::kStatic, &argument).object;
+  return call_method(env, *klass.declared_method("valueOf", descriptor), Dispatch::kStatic,
+                     &argument)
+      .object;
 }
 
 JavaValue unbox(JNIEnv* env, Kind kind, jobject object) {

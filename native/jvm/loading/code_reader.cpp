@@ -49,7 +49,8 @@ void read_by_retransforming(const LoadedClass& klass, ClassCode& code) {
 ConstantPool read_pool(jclass klass, ClassCode& code) {
   JvmtiArray<unsigned char> bytes;
   jint count = 0;
-  check_jvmti(jvmti()->GetConstantPool(klass, &count, &bytes.count, &bytes.data), "GetConstantPool");
+  check_jvmti(jvmti()->GetConstantPool(klass, &count, &bytes.count, &bytes.data),
+              "GetConstantPool");
   ByteReader reader(code.storage.emplace_back(bytes.begin(), bytes.end()));
   return {reader, count};
 }

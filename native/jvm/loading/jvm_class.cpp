@@ -24,19 +24,23 @@ constexpr const char* kUnsafe = "jdk/internal/misc/Unsafe";
 constexpr const char* kLoaderValue = "jdk/internal/loader/ClassLoaderValue";
 constexpr uint16_t kFinalFlag = 0x0010, kAbstractFlag = 0x0400;
 
-const BootMethod kForName{kClass, "forName", "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;"};
+const BootMethod kForName{kClass, "forName",
+                          "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;"};
 const BootMethod kComponentType{kClass, "getComponentType", "()Ljava/lang/Class;"};
 const BootMethod kNestHost{kClass, "getNestHost", "()Ljava/lang/Class;"};
 const BootMethod kSimpleName{kClass, "getSimpleName", "()Ljava/lang/String;"};
 const BootMethod kDeclaredFields{kClass, "getDeclaredFields0", "(Z)[Ljava/lang/reflect/Field;"};
-const BootMethod kPlatformLoader{"jdk/internal/loader/ClassLoaders", "platformClassLoader", "()Ljava/lang/ClassLoader;"};
+const BootMethod kPlatformLoader{"jdk/internal/loader/ClassLoaders", "platformClassLoader",
+                                 "()Ljava/lang/ClassLoader;"};
 const BootMethod kIntern{"java/lang/String", "intern", "()Ljava/lang/String;"};
 const BootMethod kGetUnsafe{kUnsafe, "getUnsafe", "()Ljdk/internal/misc/Unsafe;"};
-const BootMethod kOffsetByName{kUnsafe, "objectFieldOffset", "(Ljava/lang/Class;Ljava/lang/String;)J"};
+const BootMethod kOffsetByName{kUnsafe, "objectFieldOffset",
+                               "(Ljava/lang/Class;Ljava/lang/String;)J"};
 const BootMethod kInstanceOffset{kUnsafe, "objectFieldOffset", "(Ljava/lang/reflect/Field;)J"};
 const BootMethod kStaticOffset{kUnsafe, "staticFieldOffset", "(Ljava/lang/reflect/Field;)J"};
 const BootMethod kNewLoaderValue{kLoaderValue, "<init>", "()V"};
-const BootMethod kPutLoaderValue{kLoaderValue, "putIfAbsent", "(Ljava/lang/ClassLoader;Ljava/lang/Object;)Ljava/lang/Object;"};
+const BootMethod kPutLoaderValue{kLoaderValue, "putIfAbsent",
+                                 "(Ljava/lang/ClassLoader;Ljava/lang/Object;)Ljava/lang/Object;"};
 const BootClass kClassNotFound{"java/lang/ClassNotFoundException"};
 
 /// Every `JvmClass`, by the identity hash of its mirror.
@@ -178,8 +182,12 @@ void JvmClass::read_fields(jclass klass) {
     check_jvmti(jvmti()->GetFieldName(klass, id, &field_name.data, &descriptor.data, nullptr),
                 "GetFieldName");
     check_jvmti(jvmti()->GetFieldModifiers(klass, id, &modifiers), "GetFieldModifiers");
-    fields.push_back({this, field_name.data, descriptor.data, kind_of(descriptor.data),
-                      {static_cast<uint16_t>(modifiers)}, id});
+    fields.push_back({this,
+                      field_name.data,
+                      descriptor.data,
+                      kind_of(descriptor.data),
+                      {static_cast<uint16_t>(modifiers)},
+                      id});
   }
 }
 
@@ -199,7 +207,8 @@ decltype(auto) JvmClass::linking(Body body) const {
   constexpr const char* kGeneralError = "java/lang/LinkageError";
   JNIEnv* env = jni_env();
   const LocalFrame frame(env);
-  if (env->NewLocalRef(mirror_) == nullptr) throw LinkageError(kGeneralError, name + " was unloaded");
+  if (env->NewLocalRef(mirror_) == nullptr)
+    throw LinkageError(kGeneralError, name + " was unloaded");
   try {
     return body(env);
   } catch (const JavaException&) {
@@ -236,7 +245,8 @@ int64_t JvmClass::offset_of(const Field& field) const {
       return (is_static ? kStaticOffset : kInstanceOffset).call<jlong>(env, unsafe, reflected);
     });
   } catch (const LinkageError& error) {
-    throw Refusal(fmt::format("cannot locate {}.{}: {}", java_name_of(name), field.name, error.what()));
+    throw Refusal(
+        fmt::format("cannot locate {}.{}: {}", java_name_of(name), field.name, error.what()));
   }
 }
 
@@ -262,13 +272,15 @@ bool JvmClass::has_same_loader(const Class& other) const {
 
 const Class& JvmClass::nest_host() const {
   if (nest_host_ == nullptr) {
-    nest_host_ = linking([&](JNIEnv* env) { return &of(env, kNestHost.call<jclass>(env, mirror_)); });
+    nest_host_ =
+        linking([&](JNIEnv* env) { return &of(env, kNestHost.call<jclass>(env, mirror_)); });
   }
   return *nest_host_;
 }
 
 std::string JvmClass::simple_name() const {
-  return linking([&](JNIEnv* env) { return from_java_string(env, kSimpleName.call(env, mirror_)); });
+  return linking(
+      [&](JNIEnv* env) { return from_java_string(env, kSimpleName.call(env, mirror_)); });
 }
 
 Object JvmClass::intern(std::string_view text) const {
@@ -287,8 +299,10 @@ LoadedClass::Lambda JvmClass::link_lambda(const ClassPool& pool, int index) cons
     // The call site does not reveal its class, so make one instance, with zeros for captures.
     const DynamicSite site(pool, index);
     const std::vector<JavaValue> zeros(parse_signature(site.descriptor).parameters.size());
-    jobject instance = invoke_handle(env, link_call_site(env, pool, index), site.descriptor, zeros).object;
-    return Lambda{&class_of_object(env, instance), zeros.empty() ? keep_alive(env, instance) : nullptr};
+    jobject instance =
+        invoke_handle(env, link_call_site(env, pool, index), site.descriptor, zeros).object;
+    return Lambda{&class_of_object(env, instance),
+                  zeros.empty() ? keep_alive(env, instance) : nullptr};
   });
 }
 

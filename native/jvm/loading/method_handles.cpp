@@ -13,18 +13,23 @@ constexpr const char* kMemberName = "java/lang/invoke/MemberName";
 
 const BootClass kObject{"java/lang/Object"};
 const BootClass kCallSite{"java/lang/invoke/CallSite"};
-const BootMethod kParseType{kMethodType, "fromMethodDescriptorString",
+const BootMethod kParseType{
+    kMethodType, "fromMethodDescriptorString",
     "(Ljava/lang/String;Ljava/lang/ClassLoader;)Ljava/lang/invoke/MethodType;"};
 const BootMethod kReturnType{kMethodType, "returnType", "()Ljava/lang/Class;"};
-const BootMethod kLinkHandle{"java/lang/invoke/MethodHandleNatives", "linkMethodHandleConstant",
+const BootMethod kLinkHandle{
+    "java/lang/invoke/MethodHandleNatives", "linkMethodHandleConstant",
     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
     "Ljava/lang/invoke/MethodHandle;"};
-const BootMethod kInvokeBootstrap{"java/lang/invoke/BootstrapMethodInvoker", "invoke",
+const BootMethod kInvokeBootstrap{
+    "java/lang/invoke/BootstrapMethodInvoker", "invoke",
     "(Ljava/lang/Class;Ljava/lang/invoke/MethodHandle;Ljava/lang/String;Ljava/lang/Object;"
     "Ljava/lang/Object;Ljava/lang/Class;)Ljava/lang/Object;"};
-const BootMethod kDynamicInvoker{"java/lang/invoke/CallSite", "dynamicInvoker", "()Ljava/lang/invoke/MethodHandle;"};
+const BootMethod kDynamicInvoker{"java/lang/invoke/CallSite", "dynamicInvoker",
+                                 "()Ljava/lang/invoke/MethodHandle;"};
 const BootMethod kAsFixedArity{kHandle, "asFixedArity", "()Ljava/lang/invoke/MethodHandle;"};
-const BootMethod kInvokeWithArguments{kHandle, "invokeWithArguments", "([Ljava/lang/Object;)Ljava/lang/Object;"};
+const BootMethod kInvokeWithArguments{kHandle, "invokeWithArguments",
+                                      "([Ljava/lang/Object;)Ljava/lang/Object;"};
 const BootMethod kNewMemberName{kMemberName, "<init>", "(Ljava/lang/reflect/Method;)V"};
 const BootMethod kIsCallerSensitive{kMemberName, "isCallerSensitive", "()Z"};
 
@@ -63,7 +68,8 @@ jobject type_of(JNIEnv* env, const ClassPool& pool, std::string_view descriptor)
   if (!descriptor.starts_with('(')) {
     return kReturnType.call(env, type_of(env, pool, "()" + std::string(descriptor)));
   }
-  return kParseType.call_static(env, to_java_string(env, descriptor), as_jvm(pool.owner()).loader());
+  return kParseType.call_static(env, to_java_string(env, descriptor),
+                                as_jvm(pool.owner()).loader());
 }
 
 jobject link_handle(JNIEnv* env, const ClassPool& pool, HandleRef handle) {
@@ -101,14 +107,16 @@ jobject load_constant(JNIEnv* env, const ClassPool& pool, int index) {
     case ConstantTag::kString: return static_cast<jobject>(pool.link_string(index));
     case ConstantTag::kMethodType: return type_of(env, pool, constants.method_type(index));
     case ConstantTag::kMethodHandle:
-      return cached(env, pool, index, [&] { return link_handle(env, pool, constants.handle(index)); });
+      return cached(env, pool, index,
+                    [&] { return link_handle(env, pool, constants.handle(index)); });
     default: return cached(env, pool, index, [&] { return run_bootstrap(env, pool, index); });
   }
 }
 
 bool is_caller_sensitive(JNIEnv* env, const Method& method) {
-  jobject reflected = checked(env, env->ToReflectedMethod(jni_class(*method.owner), jni_method(method),
-                                                          method.flags.is_static()));
+  jobject reflected =
+      checked(env, env->ToReflectedMethod(jni_class(*method.owner), jni_method(method),
+                                          method.flags.is_static()));
   return kIsCallerSensitive.call<bool>(env, kNewMemberName.construct(env, reflected));
 }
 
@@ -129,7 +137,8 @@ jobject handle_for_call(JNIEnv* env, const ClassPool& pool, int index, const Met
   if (pool.owner().is_jdk && !method.is_polymorphic) return nullptr;  // Our caller is as trusted.
   return cached(env, pool, index, [&]() -> jobject {
     if (!method.is_polymorphic && !is_caller_sensitive(env, method)) return nullptr;
-    const int kind = method.flags.is_static() ? HandleRef::kInvokeStatic : HandleRef::kInvokeVirtual;
+    const int kind =
+        method.flags.is_static() ? HandleRef::kInvokeStatic : HandleRef::kInvokeVirtual;
     return kAsFixedArity.call(env, link_handle(env, pool, {kind, index}));
   });
 }
@@ -144,7 +153,8 @@ JavaValue invoke_handle(JNIEnv* env, jobject handle, std::string_view descriptor
   jobject boxes = object_array(env, arguments.size(), [&](size_t i) {
     return box(env, kind_of(signature.parameters[i]), arguments[i]);
   });
-  JavaValue result = unbox(env, kind_of(signature.result), kInvokeWithArguments.call(env, handle, boxes));
+  JavaValue result =
+      unbox(env, kind_of(signature.result), kInvokeWithArguments.call(env, handle, boxes));
   result.object = frame.close(result.object);
   return result;
 }

@@ -34,7 +34,8 @@ class Announcements {
   uint64_t epoch(JNIEnv* env) {
     if (any_pending_) {
       const std::scoped_lock lock(mutex_);
-      pending_.remove_if([&](const Announcement& announcement) { return settle(env, announcement); });
+      pending_.remove_if(
+          [&](const Announcement& announcement) { return settle(env, announcement); });
       any_pending_ = !pending_.empty();
     }
     return epoch_;

@@ -32,7 +32,8 @@ inline JavaVM* start_jvm() {
   std::vector<JavaVMOption> options;
   options.reserve(words.size());
   for (std::string& word : words) options.push_back({word.data(), nullptr});
-  JavaVMInitArgs arguments{JNI_VERSION_10, static_cast<jint>(options.size()), options.data(), JNI_FALSE};
+  JavaVMInitArgs arguments{JNI_VERSION_10, static_cast<jint>(options.size()), options.data(),
+                           JNI_FALSE};
   const auto create = reinterpret_cast<decltype(&JNI_CreateJavaVM)>(dlsym(jvm, "JNI_CreateJavaVM"));
   JavaVM* vm = nullptr;
   void* env = nullptr;
@@ -65,7 +66,8 @@ class JavaProgram {
   };
 
   /// One file, Test.java. No class is loaded yet. Throws if javac fails.
-  explicit JavaProgram(const std::string& text, const std::vector<std::string>& javac_options = {}) {
+  explicit JavaProgram(const std::string& text,
+                       const std::vector<std::string>& javac_options = {}) {
     std::string pattern = std::filesystem::temp_directory_path() / "sunda-test-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
     folder_ = pattern;
@@ -95,13 +97,16 @@ class JavaProgram {
 
   /// Loads, and does not initialise, "p/A" or "[LA;".
   const Class& klass(std::string_view name) const {
-    static const BootMethod for_name{"java/lang/Class", "forName",
+    static const BootMethod for_name{
+        "java/lang/Class", "forName",
         "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;"};
     JNIEnv* env = test_env();
     const LocalFrame frame(env);
     return class_from_jni(env, explaining_java_exceptions([&] {
-      return for_name.call_static<jclass>(env, to_java_string(env, java_name_of(name)), JNI_FALSE, loader_.get());
-    }));
+                            return for_name.call_static<jclass>(
+                                env, to_java_string(env, java_name_of(name)), JNI_FALSE,
+                                loader_.get());
+                          }));
   }
 
   /// The first declared method with that name.
@@ -124,10 +129,12 @@ class JavaProgram {
 
  private:
   static jint run_javac(const std::vector<std::string>& words) {
-    static const BootMethod compile{"com/sun/tools/javac/Main", "compile", "([Ljava/lang/String;)I"};
+    static const BootMethod compile{"com/sun/tools/javac/Main", "compile",
+                                    "([Ljava/lang/String;)I"};
     JNIEnv* env = test_env();
     const LocalFrame frame(env);
-    jarray array = new_array(env, boot_class("[Ljava/lang/String;"), static_cast<int>(words.size()));
+    jarray array =
+        new_array(env, boot_class("[Ljava/lang/String;"), static_cast<int>(words.size()));
     int32_t index = 0;
     for (const std::string& word : words) {
       set_element(env, Kind::kRef, array, index++, {.object = to_java_string(env, word)});
