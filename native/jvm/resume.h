@@ -15,7 +15,7 @@ struct ResumedFrame {
   int pc = 0;
   /// One for each slot: a long or double is followed by an unused one. Dead slots are zero, and
   /// dead locals at the end may be left out. References are of any kind, and stay the caller's.
-  std::vector<JavaValue> locals, stack;
+  std::vector<JavaValue> locals = {}, stack = {};
 };
 
 /// Interprets `frames` until the outermost returns; the methods that they call run on the JVM.
