@@ -26,4 +26,8 @@ struct Widening {
 /// SimplifyCFG, EarlyCSE, LICM, GlobalDCE. With one lane, the module means what it meant before.
 Widening widen(llvm::Module& module, llvm::TargetMachine& machine, int forced_lanes = 0);
 
+/// The last step before the back end. Where the machine has no mask registers, it keeps masks in
+/// whole lanes from block to block: the back end would pack and unpack them at every edge.
+void promote_masks(llvm::Module& module, llvm::TargetMachine& machine);
+
 }  // namespace sunda::codegen
