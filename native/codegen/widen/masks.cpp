@@ -2,6 +2,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <cmath>
+
 #include "codegen/widen/group_builder.h"
 #include "codegen/widen/widen.h"
 

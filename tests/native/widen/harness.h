@@ -8,7 +8,7 @@ namespace sunda::widen_test {
 
 struct Item {
   std::string name;
-  std::string assembly;  ///< Defines the item, unless it is in items.cpp.
+  std::string assembly = {};  ///< Defines the item, unless it is in items.cpp.
 };
 
 struct Compiled {

@@ -106,7 +106,7 @@ ITEM(scatter) {
 ITEM(divisions) {
   const int32_t x = at(d->in, i);
   const int32_t y = at(d->in, d->count - 1 - i) >> (i % 32);
-  uint64_t hash = (x / d->width) + (x % -d->width * 3LL) + (x / 7 * 5LL);
+  uint64_t hash = (x / d->width) + (x % ~d->width * 3LL) + (x / 7 * 5LL);
   hash = (hash * 31) + (static_cast<uint32_t>(x) / static_cast<uint32_t>(d->width));
   if (y != 0 && y != -1) hash = (hash * 31) + (x / y) + (x % y);
   at(d->out, i) = static_cast<int64_t>(hash);
