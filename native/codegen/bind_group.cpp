@@ -64,6 +64,8 @@ void bind_group_to_warp(Module& module) {
   });
   define(module, "sunda_lanes",
          [](IRBuilder<>& builder, Function&) { return builder.getInt32(kWarpLanes); });
+  define(module, "sunda_batch",
+         [](IRBuilder<>&, Function& function) { return function.getArg(0); });
   define(module, "sunda_broadcast", shuffle_from_lane_zero);
   define(module, "sunda_call_host", [](IRBuilder<>&, Function&) { return nullptr; });
   define(module, "sunda_stack_pointer", stack_address);
@@ -72,6 +74,8 @@ void bind_group_to_warp(Module& module) {
 void bind_group_to_thread(Module& module) {
   define(module, "sunda_lane", [](IRBuilder<>& builder, Function&) { return builder.getInt32(0); });
   define(module, "sunda_lanes",
+         [](IRBuilder<>& builder, Function&) { return builder.getInt32(1); });
+  define(module, "sunda_batch",
          [](IRBuilder<>& builder, Function&) { return builder.getInt32(1); });
   define(module, "sunda_broadcast",
          [](IRBuilder<>&, Function& function) { return function.getArg(0); });

@@ -104,6 +104,7 @@ class Compilation {
     simplify(module_, *machine_);
     const int lanes = try_widening ? widen_kernel() : 1;
     (lanes > 1 ? finish_widened : finish_scalar)(module_, *machine_);
+    if (lanes > 1) promote_masks(module_, *machine_);
     check("host");
     return {emit(CodeGenFileType::ObjectFile, "o"), lanes};
   }

@@ -8,6 +8,10 @@ extern "C" {
 [[gnu::const]] int32_t sunda_lane();
 [[gnu::const]] int32_t sunda_lanes();
 
+/// How many lanes, from 1 to `most`, should now take adjacent items: widening may end a batch with
+/// a row. `most` is the same in all lanes, and at most `sunda_lanes()`.
+[[gnu::const]] int32_t sunda_batch(int32_t most);
+
 /// Lane 0's value. Every lane of the group must reach the call.
 [[clang::convergent]] uint64_t sunda_broadcast(uint64_t value);
 

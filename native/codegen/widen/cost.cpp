@@ -1,8 +1,10 @@
 #include "codegen/widen/cost.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/ProfDataUtils.h>
 
-#include <cmath>
+#include <numeric>
 
 #include "codegen/widen/operations.h"
 
@@ -51,7 +53,11 @@ Frequency edge_frequency(const Shapes& shapes, ArrayRef<Frequency> known, const 
   if (const BasicBlock* unlikely = unlikely_successor(from)) {
     return unlikely == &to ? Frequency{} : frequency;
   }
-  const double share = 1.0 / succ_size(&from);
+  double share = 1.0 / succ_size(&from);
+  if (SmallVector<uint32_t> weights; extractBranchWeights(*from.getTerminator(), weights)) {
+    share =
+        weights[GetSuccessorNumber(&from, &to)] / std::reduce(weights.begin(), weights.end(), 1.0);
+  }
   return {frequency.scalar * share,
           frequency.wide * (shapes.diverges(from) ? kSomeLaneTakes : share)};
 }

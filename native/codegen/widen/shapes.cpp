@@ -59,6 +59,7 @@ GroupCall group_call(const Value& value) {
   return StringSwitch<GroupCall>(call->getCalledFunction()->getName())
       .Case("sunda_lane", GroupCall::kLane)
       .Case("sunda_lanes", GroupCall::kLanes)
+      .Case("sunda_batch", GroupCall::kBatch)
       .Case("sunda_broadcast", GroupCall::kBroadcast)
       .Case("sunda_call_host", GroupCall::kCallHost)
       .Case("sunda_stack_pointer", GroupCall::kStackPointer)

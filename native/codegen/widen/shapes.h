@@ -13,7 +13,15 @@ namespace sunda::codegen::widening {
 inline constexpr int kMaxLanes = 64;
 
 /// The functions of device_code/group.h.
-enum class GroupCall : uint8_t { kNone, kLane, kLanes, kBroadcast, kCallHost, kStackPointer };
+enum class GroupCall : uint8_t {
+  kNone,
+  kLane,
+  kLanes,
+  kBatch,
+  kBroadcast,
+  kCallHost,
+  kStackPointer
+};
 GroupCall group_call(const llvm::Value& value);
 
 /// Whether `function`, or one that it calls, only makes sense for a group as a whole.

@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "codegen/widen/batches.h"
 #include "codegen/widen/operations.h"
 
 namespace sunda::codegen::widening {
@@ -11,9 +12,11 @@ using namespace llvm;
 
 namespace {
 
-Function* clone(Function& function) {
+Function* specialised_copy(Function& function) {
   ValueToValueMapTy copies;
-  return CloneFunction(&function, copies);
+  Function* copy = CloneFunction(&function, copies);
+  specialise_batches(*copy);
+  return copy;
 }
 
 bool is_made_of_scalars(const Type* type) {
@@ -68,7 +71,7 @@ Method choose_method(const Shapes& shapes, const Instruction& instruction) {
 
 Variant::Variant(Function& original, const std::vector<bool>& uniform_arguments)
     : original(original),
-      copy(clone(original), [](Function* function) { function->eraseFromParent(); }),
+      copy(specialised_copy(original), [](Function* function) { function->eraseFromParent(); }),
       shapes(*copy, uniform_arguments) {}
 
 Variants find_variants(Function& kernel, std::string& obstacle) {

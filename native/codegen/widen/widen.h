@@ -20,9 +20,8 @@ struct Widening {
 ///
 /// `forced_lanes` is 0 to let the costs of `machine` decide, or else a power of two up to 64.
 ///
-/// With more than one lane, the kernel no longer calls `sunda_lane`, `sunda_lanes`,
-/// `sunda_broadcast` or `sunda_call_host`, though functions that nothing calls any more may.
-/// `sunda_stack_pointer` is left alone. The code then wants cleaning up: SROA, InstCombine,
+/// With more than one lane, the only one of them that the kernel still calls is
+/// `sunda_stack_pointer`. The code then wants cleaning up: SROA, InstCombine,
 /// SimplifyCFG, EarlyCSE, LICM, GlobalDCE. With one lane, the module means what it meant before.
 Widening widen(llvm::Module& module, llvm::TargetMachine& machine, int forced_lanes = 0);
 

@@ -30,11 +30,11 @@ TEST_P(Items, GiveTheScalarResultsWithNativeGathers) {
 
 INSTANTIATE_TEST_SUITE_P(Widen, Items,
                          testing::Values("adjacent", "neighbours", "reversed", "interleaved",
-                                         "narrow_elements", "rows", "clamped", "periodic",
-                                         "wrapping_index", "wild_indices", "scatter", "divisions",
-                                         "long_divisions", "escape_time", "failing_guards",
-                                         "atomics", "one_address", "recursion", "own_memory",
-                                         "row_per_item"),
+                                         "narrow_elements", "rows", "rows_from_below_zero", "tiles",
+                                         "clamped", "periodic", "wrapping_index", "wild_indices",
+                                         "scatter", "divisions", "long_divisions", "escape_time",
+                                         "failing_guards", "atomics", "one_address", "recursion",
+                                         "own_memory", "row_per_item"),
                          [](const auto& info) { return info.param; });
 
 TEST(Widen, RandomControlFlowGivesTheScalarResults) {
@@ -83,6 +83,11 @@ TEST(Shapes, ClampedAndPeriodicIndicesTryAdjacentLoads) {
   for (const char* item : {"rows", "clamped", "periodic"}) {
     EXPECT_TRUE(uses(item, "masked.load")) << item;
   }
+}
+
+TEST(Shapes, BatchesEndWithTheirRow) {
+  EXPECT_TRUE(uses("rows", ".copy"));
+  EXPECT_FALSE(uses("escape_time", ".copy"));
 }
 
 TEST(Shapes, UnrelatedAddressesAreGathered) {

@@ -41,10 +41,12 @@ struct Pair {
 
 extern "C" void item(const Data* d, int32_t i);
 
-extern "C" void sunda_kernel(const Data* __restrict d) {
-  for (int32_t base = 0; base < d->count; base += sunda_lanes()) {
-    const int32_t i = base + sunda_lane();
-    if (i < d->count) item(d, i);
+extern "C" void sunda_kernel(const Data& __restrict data) {
+  const Data* d = &data;
+  for (int32_t base = 0; base < d->count;) {
+    const int32_t batch = sunda_batch(__builtin_elementwise_min(d->count - base, sunda_lanes()));
+    if (sunda_lane() < batch) item(d, base + sunda_lane());
+    base += batch;
   }
 }
 
@@ -75,6 +77,14 @@ ITEM(rows) {
   }
   at(d->out, i) = sum;
 }
+
+ITEM(rows_from_below_zero) {
+  const int32_t shifted = i - 100;
+  at(d->out, i) =
+      at(d->in, (shifted % d->width) + 100) - int64_t{at(d->in, (shifted / d->width) + 100)};
+}
+
+ITEM(tiles) { at(d->out, i) = at(d->in, (i & 127) + 3) - int64_t{at(d->in, i >> 7)}; }
 
 ITEM(clamped) {
   int64_t sum = 0;
@@ -179,5 +189,5 @@ ITEM(row_per_item) {
   const int32_t width = d->width;
   const int32_t* in = d->in;
   int64_t* out = d->out;
-  for (int32_t k = 0; k < width; ++k) at(out, (i * width) + k) = at(in, (i * width) + k) + 1;
+  for (int32_t k = 0; k < width; ++k) at(out, (i * width) + k) = at(in, (i * width) + k) + 1LL;
 }

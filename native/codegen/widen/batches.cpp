@@ -1,0 +1,247 @@
+#include "codegen/widen/batches.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "codegen/widen/shapes.h"
+
+namespace sunda::codegen::widening {
+
+using namespace llvm;
+
+namespace {
+
+/// In instructions. A larger item takes too long to compile twice.
+constexpr size_t kLargestCopiedItem = 800;
+/// With rows shorter than this, idle lanes cost more than gathers.
+constexpr int kShortRow = 8;
+constexpr int kLongRowOdds = 50;
+
+/// The pattern `if (lane < size) item`.
+struct Batch {
+  CallInst* size = nullptr;
+  CallInst* lane = nullptr;
+  BranchInst* branch = nullptr;
+  unsigned edge = 0;  ///< The successor that is the item.
+};
+
+std::optional<Batch> match_batch(BasicBlock& block) {
+  auto* branch = dyn_cast<BranchInst>(block.getTerminator());
+  auto* test =
+      branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+  if (!test) return std::nullopt;
+  const unsigned lane_side = group_call(*test->getOperand(0)) == GroupCall::kLane ? 0 : 1;
+  Value* lane = test->getOperand(lane_side);
+  Value* size = test->getOperand(1 - lane_side);
+  if (group_call(*lane) != GroupCall::kLane || group_call(*size) != GroupCall::kBatch) {
+    return std::nullopt;
+  }
+  const auto predicate = lane_side == 0 ? test->getPredicate() : test->getSwappedPredicate();
+  if (!ICmpInst::isLT(predicate) && !ICmpInst::isGE(predicate)) return std::nullopt;
+  return Batch{cast<CallInst>(size), cast<CallInst>(lane), branch,
+               ICmpInst::isLT(predicate) ? 0U : 1U};
+}
+
+/// A quotient or remainder, in any of its spellings.
+struct Division {
+  BinaryOperator* instruction = nullptr;
+  Value* divisor = nullptr;
+  bool is_remainder = false;
+
+  Value* dividend() const { return instruction->getOperand(0); }
+};
+
+std::optional<Division> match_division(Instruction& instruction) {
+  auto* operation = dyn_cast<BinaryOperator>(&instruction);
+  if (!operation) return std::nullopt;
+  Value* second = operation->getOperand(1);
+  const auto* constant = dyn_cast<ConstantInt>(second);
+  const auto power_of_two = [&](const APInt& value, bool is_remainder) {
+    return Division{operation, ConstantInt::get(second->getType(), value), is_remainder};
+  };
+  switch (operation->getOpcode()) {
+    case Instruction::SDiv:
+    case Instruction::UDiv: return Division{operation, second, false};
+    case Instruction::SRem:
+    case Instruction::URem: return Division{operation, second, true};
+    case Instruction::AShr:
+    case Instruction::LShr:
+      if (!constant) return std::nullopt;
+      return power_of_two(APInt(constant->getBitWidth(), 1) << constant->getValue(), false);
+    case Instruction::And:
+      if (!constant || !constant->getValue().isMask()) return std::nullopt;
+      return power_of_two(constant->getValue() + 1, true);
+    default: return std::nullopt;
+  }
+}
+
+/// Whether `value` goes into the address of a load or store, by integer arithmetic alone.
+bool feeds_address(const Value& value, SmallPtrSetImpl<const Value*>& seen) {
+  return seen.insert(&value).second && any_of(value.users(), [&](const User* user) {
+           return isa<GetElementPtrInst>(user) ||
+                  (user->getType()->getScalarSizeInBits() >= 32 && user->getType()->isIntegerTy() &&
+                   feeds_address(*user, seen));
+         });
+}
+
+class BatchSpecialiser {
+ public:
+  BatchSpecialiser(Function& function, const Batch& batch)
+      : batch_(batch),
+        shapes_(function, std::vector(function.arg_size(), true)),
+        b_(function.getContext()) {
+    entry_ = SplitEdge(batch.branch->getParent(), batch.branch->getSuccessor(batch.edge));
+    dominators_.recalculate(function);
+    dominators_.getDescendants(entry_, item_);
+  }
+
+  void specialise() {
+    const std::vector<Division> divisions = find_divisions();
+    if (divisions.empty() || item_size() > kLargestCopiedItem) return;
+
+    b_.SetInsertPoint(batch_.size);
+    Value* start = b_.CreateFreeze(in_lane_zero(divisions.front().dividend()));
+    Value* length = b_.CreateFreeze(in_lane_zero(divisions.front().divisor));
+    Value* is_long = b_.CreateICmpSGE(length, ConstantInt::get(length->getType(), kShortRow));
+    Value* use_rows = b_.CreateAnd(b_.CreateIsNotNeg(start), is_long);
+    length = b_.CreateSelect(is_long, length, ConstantInt::get(length->getType(), 1));
+    Value* row = b_.CreateUDiv(start, length);
+    Value* column = b_.CreateURem(start, length);
+    shorten_batch(use_rows, start, b_.CreateSub(length, column));
+    keep_copy_unless(use_rows);
+    for (const Division& division : divisions) {
+      b_.SetInsertPoint(division.instruction);
+      division.instruction->replaceAllUsesWith(
+          division.is_remainder
+              ? b_.CreateAdd(column, b_.CreateZExt(batch_.lane, column->getType()), "", true, true)
+              : row);
+    }
+  }
+
+ private:
+  /// The first division that is worth it, and those of the same operands.
+  std::vector<Division> find_divisions() const {
+    std::vector<Division> all;
+    for (BasicBlock* block : item_) {
+      for (Instruction& instruction : *block) {
+        if (const auto division = match_division(instruction)) all.push_back(*division);
+      }
+    }
+    const auto chosen =
+        find_if(all, [&](const Division& division) { return splits_rows(division); });
+    if (chosen == all.end()) return {};
+    std::erase_if(all, [first = *chosen](const Division& other) {
+      return other.dividend() != first.dividend() || other.divisor != first.divisor;
+    });
+    return all;
+  }
+
+  bool splits_rows(const Division& division) const {
+    const auto* constant = dyn_cast<ConstantInt>(division.divisor);
+    SmallPtrSet<const Value*, 16> seen;
+    return shapes_.of(division.dividend()) == Shape{Shape::Holds::kAlways, 1} &&
+           shapes_.of(division.instruction).holds != Shape::Holds::kUnlessWrapped &&
+           division.divisor->getType()->getIntegerBitWidth() >= 32 &&
+           shapes_.of(division.divisor).is_uniform() &&
+           (!constant || constant->getValue().sge(kShortRow)) &&
+           is_known_early(division.dividend()) && is_known_early(division.divisor) &&
+           feeds_address(*division.instruction, seen);
+  }
+
+  bool precedes_batch(const Value* value) const {
+    return shapes_.of(value).is_uniform() && dominators_.dominates(value, batch_.size);
+  }
+
+  bool is_known_early(const Value* value, int depth = 8) const {
+    if (group_call(*value) == GroupCall::kLane || precedes_batch(value)) return true;
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction || depth == 0 || isa<PHINode, CallInst>(instruction)) return false;
+    const bool never_changes = !instruction->mayReadFromMemory() ||
+                               instruction->hasMetadata(LLVMContext::MD_invariant_load);
+    return never_changes && isSafeToSpeculativelyExecute(instruction) &&
+           all_of(instruction->operands(),
+                  [&](const Value* operand) { return is_known_early(operand, depth - 1); });
+  }
+
+  Value* in_lane_zero(Value* value) {
+    if (group_call(*value) == GroupCall::kLane) return b_.getInt32(0);
+    if (precedes_batch(value)) return value;
+    Instruction* copy = cast<Instruction>(value)->clone();
+    copy->dropPoisonGeneratingAnnotations();
+    copy->dropUBImplyingAttrsAndMetadata();
+    for (Use& operand : copy->operands()) operand = in_lane_zero(operand);
+    return b_.Insert(copy);
+  }
+
+  size_t item_size() const {
+    size_t size = 0;
+    for (const BasicBlock* block : item_) size += block->size();
+    return size;
+  }
+
+  void shorten_batch(Value* condition, Value* start, Value* rest_of_row) {
+    Type* type = start->getType();
+    Value* before_overflow =
+        b_.CreateSub(b_.getInt(APInt::getSignedMinValue(type->getIntegerBitWidth())), start);
+    Value* most = batch_.size->getArgOperand(0);
+    Value* size = b_.CreateZExt(most, type);
+    for (Value* limit : {rest_of_row, before_overflow}) {
+      size = b_.CreateBinaryIntrinsic(Intrinsic::umin, size, limit);
+    }
+    batch_.size->setArgOperand(
+        0, b_.CreateSelect(condition, b_.CreateTrunc(size, most->getType()), most));
+  }
+
+  /// Makes a copy of the item, as it is now, that runs instead unless `condition` holds.
+  void keep_copy_unless(Value* condition) {
+    BasicBlock* fork = entry_;
+    BasicBlock* start = SplitBlock(fork, fork->getFirstNonPHIIt());
+    *find(item_, fork) = start;
+    ValueToValueMapTy copies;
+    SmallVector<BasicBlock*> copied;
+    for (BasicBlock* block : item_) {
+      copied.push_back(CloneBasicBlock(block, copies, ".copy", block->getParent()));
+      copies[block] = copied.back();
+    }
+    remapInstructionsInBlocks(copied, copies);
+    for (const auto [block, copy] : zip(item_, copied)) {
+      for (BasicBlock* next : successors(block)) {
+        if (copies.count(next) != 0) continue;
+        for (PHINode& phi : next->phis()) {
+          Value* value = phi.getIncomingValueForBlock(block);
+          Value* copied_value = copies.lookup(value);
+          phi.addIncoming(copied_value ? copied_value : value, copy);
+        }
+      }
+    }
+    auto* choice = BranchInst::Create(start, cast<BasicBlock>(copies[start]), condition);
+    choice->setMetadata(LLVMContext::MD_prof,
+                        MDBuilder(b_.getContext()).createBranchWeights(kLongRowOdds, 1));
+    ReplaceInstWithInst(fork->getTerminator(), choice);
+  }
+
+  Batch batch_;
+  const Shapes shapes_;
+  IRBuilder<> b_;
+  DominatorTree dominators_;
+  BasicBlock* entry_ = nullptr;
+  SmallVector<BasicBlock*> item_;
+};
+
+}  // namespace
+
+void specialise_batches(Function& function) {
+  // Only the kernel's arguments are known to be uniform.
+  if (!function.hasExternalLinkage()) return;
+  for (BasicBlock& block : function) {
+    if (const std::optional<Batch> batch = match_batch(block)) {
+      return BatchSpecialiser(function, *batch).specialise();
+    }
+  }
+}
+
+}  // namespace sunda::codegen::widening

@@ -1,0 +1,17 @@
+// Uses the freedom that `sunda_batch` gives, on code that is still scalar.
+#pragma once
+
+namespace llvm {
+class Function;
+}
+
+namespace sunda::codegen::widening {
+
+/// If items find their data by `i / n` or `i % n`, makes each batch end with its row. The quotient
+/// is then uniform and the remainders are adjacent. Short rows get a second copy of the item.
+///
+/// Requires: `function` can be scheduled.
+/// Leaves:   anything but `if (sunda_lane() < sunda_batch(most)) item` as it is.
+void specialise_batches(llvm::Function& function);
+
+}  // namespace sunda::codegen::widening
