@@ -4,6 +4,8 @@
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 
+#include "codegen/sharing/sharing.h"
+
 namespace sunda::codegen {
 namespace {
 
@@ -14,7 +16,7 @@ using Body = function_ref<Value*(IRBuilder<>&, Function&)>;
 
 void define(Module& module, StringRef name, Body body) {
   Function* function = module.getFunction(name);
-  if (function == nullptr) return;
+  if (function == nullptr || !function->isDeclaration()) return;
   function->setLinkage(GlobalValue::InternalLinkage);
   function->addFnAttr(Attribute::AlwaysInline);
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", function));
@@ -67,6 +69,10 @@ void bind_group_to_warp(Module& module) {
   define(module, "sunda_batch",
          [](IRBuilder<>&, Function& function) { return function.getArg(0); });
   define(module, "sunda_broadcast", shuffle_from_lane_zero);
+  define(module, kSynchronise, [](IRBuilder<>& builder, Function&) {
+    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {}, builder.getInt32(~0U));
+    return nullptr;
+  });
   define(module, "sunda_call_host", [](IRBuilder<>&, Function&) { return nullptr; });
   define(module, "sunda_stack_pointer", stack_address);
 }

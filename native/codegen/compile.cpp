@@ -15,6 +15,7 @@
 #include "codegen/machine.h"
 #include "codegen/nvptx.h"
 #include "codegen/optimise.h"
+#include "codegen/sharing/sharing.h"
 #include "codegen/widen/widen.h"
 #include "device_code/abi.h"
 #include "support/refusal.h"
@@ -35,6 +36,15 @@ void handle_diagnostic(const DiagnosticInfo* diagnostic, void* /*context*/) {
   throw FatalError(message);
 }
 
+std::string encode(const MachineCode& code) {
+  return std::string{static_cast<char>(code.lanes), static_cast<char>(code.shares_loops)} +
+         code.bytes;
+}
+
+MachineCode decode(const std::string& entry) {
+  return {.bytes = entry.substr(2), .lanes = entry[0], .shares_loops = entry[1] != 0};
+}
+
 class Compilation {
  public:
   Compilation(const Target& target, size_t inputs, const Dump& dump)
@@ -53,15 +63,14 @@ class Compilation {
     check("lowered");
     if (settings().cache_folder.empty() || dump_.enabled()) return compile_module();
 
-    // An entry is the number of lanes, as one byte, and then the code.
     const DiskCache cache(std::filesystem::path(settings().cache_folder) / "kernels");
     const std::string key = cache_key();
     if (const std::optional<std::string> entry = cache.find(key)) {
       trace("found the kernel in the cache");
-      return {entry->substr(1), entry->front()};
+      return decode(*entry);
     }
     MachineCode code = compile_module();
-    cache.store(key, static_cast<char>(code.lanes) + code.bytes);
+    cache.store(key, encode(code));
     return code;
   }
 
@@ -84,13 +93,16 @@ class Compilation {
   }
 
   MachineCode compile_for_gpu() {
+    describe_group(module_);
+    mark_items(module_);
+    simplify(module_, *machine_);
+    const bool shares_loops = share_loops(kernel(), kWarpLanes);
     bind_group_to_warp(module_);
     make_gpu_entry(kernel(), argument_bytes_);
-    simplify(module_, *machine_);
     finish_for_gpu(module_, *machine_);
     legalise_for_gpu(module_);
     check("gpu");
-    return {emit(CodeGenFileType::AssemblyFile, "ptx"), kWarpLanes};
+    return {emit(CodeGenFileType::AssemblyFile, "ptx"), kWarpLanes, shares_loops};
   }
 
   MachineCode compile_for_host() {

@@ -18,6 +18,7 @@ Kernel generate(const Program& program, const Proofs& proofs, const Target& targ
                        program.inputs.size(), dump);
   kernel.code = std::move(code.bytes);
   kernel.lanes = code.lanes;
+  kernel.shares_loops = code.shares_loops;
   return kernel;
 }
 

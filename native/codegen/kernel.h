@@ -24,6 +24,9 @@ struct Kernel {
   /// PTX, or a relocatable object file. Its entry is `abi::kKernelName`.
   std::string code;
   int lanes = 1;
+  /// Given chunks of fewer items than lanes, a group runs one item at a time, and its lanes share
+  /// the item's loops. That is faster when the items are too few to fill the device.
+  bool shares_loops = false;
   Target target;
   Proofs assumed;
   KernelTraits traits;

@@ -129,7 +129,9 @@ void finish_widened(Module& module, TargetMachine& machine) {
 }
 
 void finish_for_gpu(Module& module, TargetMachine& machine) {
-  inline_and_run(module, machine, on_functions(unroll()));
+  inline_and_run(module, machine,
+                 on_functions(tidy(), on_loops_with_memory(hoist_invariants()),
+                              on_loops(IndVarSimplifyPass()), unroll()));
 }
 
 }  // namespace sunda::codegen

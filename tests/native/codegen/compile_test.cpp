@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <llvm/AsmParser/Parser.h>
-#include <llvm/Support/MemoryBufferRef.h>
-#include <llvm/Support/SourceMgr.h>
 
 #include <array>
 #include <cmath>
 #include <fstream>
 
 #include "codegen/temporary_folder.h"
+#include "codegen/text_lowering.h"
 #include "device_code/abi.h"
 #include "support/refusal.h"
 #include "support/settings.h"
@@ -34,13 +32,7 @@ MachineCode compile_text(const Target& target, std::string_view body, std::strin
       }}
       {})",
                                        sizeof(abi::Launch), body, rest);
-  const auto parse = [&](llvm::Module& module) {
-    llvm::SMDiagnostic error;
-    if (llvm::parseAssemblyInto({text, "test"}, &module, nullptr, error)) {
-      throw std::logic_error(error.getMessage().str());
-    }
-  };
-  return compile(parse, target, 1);
+  return compile(text_lowering(text), target, 1);
 }
 
 using Memory = std::array<double, 16>;

@@ -1,0 +1,182 @@
+// Runs the shared body on the host, with a thread for each lane, against the kernel as it was.
+#include "codegen/sharing/sharing.h"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <barrier>
+#include <numeric>
+#include <thread>
+#include <vector>
+
+#include "codegen/machine.h"
+#include "codegen/optimise.h"
+#include "codegen/text_lowering.h"
+#include "device_code/abi.h"
+
+namespace sunda::codegen {
+namespace {
+
+constexpr int kLanes = 4;
+constexpr int kRowLength = 50;
+
+thread_local int32_t own_lane = 0;
+std::barrier all_lanes(kLanes);
+
+int32_t lane() { return own_lane; }
+void synchronise() { all_lanes.arrive_and_wait(); }
+
+uint64_t broadcast(uint64_t value) {
+  static uint64_t slot = 0;
+  if (own_lane == 0) slot = value;
+  synchronise();
+  value = slot;
+  synchronise();
+  return value;
+}
+
+/// Items are claimed one by one from the counter at `%memory`. Item `%i` has a loop over `%j`, up
+/// to `%n`, which leaves a value `%out` to store at `%row[%j]`. `%other` is some row too.
+std::string kernel_with(std::string_view loop_body, std::string_view after = "") {
+  return fmt::format(R"(
+      define void @sunda_kernel(ptr %launch) {{
+        br label %claim
+      claim:
+        %control = load i64, ptr %launch
+        %counter = inttoptr i64 %control to ptr
+        %i = atomicrmw add ptr %counter, i32 1 monotonic
+        %more = icmp slt i32 %i, 3
+        br i1 %more, label %run, label %done
+      run:
+        call void @sunda_item(i64 %control, i32 %i)
+        br label %claim
+      done:
+        ret void
+      }}
+      define internal void @sunda_item(i64 %control, i32 %i) alwaysinline {{
+      entry:
+        %memory = inttoptr i64 %control to ptr
+        %length = getelementptr i32, ptr %memory, i64 1
+        %n = load i32, ptr %length
+        %distance = getelementptr i32, ptr %memory, i64 2
+        %shift = load i32, ptr %distance
+        %rows = getelementptr i32, ptr %memory, i64 {0}
+        %row = getelementptr [{0} x i32], ptr %rows, i32 %i
+        %other = getelementptr i32, ptr %row, i32 %shift
+        %first = load i32, ptr %row
+        %bumped = add i32 %first, 1000
+        store i32 %bumped, ptr %row
+        br label %test
+      test:
+        %j = phi i32 [0, %entry], [%next, %body]
+        %sum = phi i32 [0, %entry], [%new_sum, %body]
+        %again = icmp slt i32 %j, %n
+        br i1 %again, label %body, label %end
+      body:
+        %own = getelementptr inbounds i32, ptr %row, i32 %j
+        %old = load i32, ptr %own
+        %new_sum = add i32 %sum, %old
+        {1}
+        store i32 %out, ptr %own
+        %next = add nsw i32 %j, 1
+        br label %test
+      end:
+        {2}
+        ret void
+      }})",
+                     kRowLength, loop_body, after);
+}
+
+/// Defines the group's functions as calls to this file's.
+std::string threads_as_lanes() {
+  return fmt::format(R"(
+      define i32 @thread.sunda_lane() {{
+        %lane = call i32 inttoptr (i64 {} to ptr)()
+        ret i32 %lane
+      }}
+      define i64 @thread.sunda_broadcast(i64 %own) {{
+        %first = call i64 inttoptr (i64 {} to ptr)(i64 %own)
+        ret i64 %first
+      }}
+      define void @thread.sunda_synchronise() {{
+        call void inttoptr (i64 {} to ptr)()
+        ret void
+      }})",
+                     reinterpret_cast<uintptr_t>(lane), reinterpret_cast<uintptr_t>(broadcast),
+                     reinterpret_cast<uintptr_t>(synchronise));
+}
+
+std::unique_ptr<HostCode> load_shared(const std::string& text) {
+  const auto lowering = [&](llvm::Module& module) {
+    text_lowering(text + threads_as_lanes())(module);
+    mark_items(module);
+    simplify(module, *create_machine(processor_for({})));
+    EXPECT_TRUE(share_loops(*module.getFunction(abi::kKernelName), kLanes));
+    for (const std::string name : {"sunda_lane", "sunda_broadcast", kSynchronise}) {
+      module.getFunction(name)->replaceAllUsesWith(module.getFunction("thread." + name));
+    }
+  };
+  return HostCode::load(compile(lowering, {}, 0).bytes);
+}
+
+std::vector<int32_t> run(const HostCode& code, int threads, int length, int shift) {
+  std::vector<int32_t> memory(size_t{8} * kRowLength);
+  std::iota(memory.begin(), memory.end(), 0);
+  memory[1] = length;
+  memory[2] = shift;
+  const abi::Launch launch{.begin = reinterpret_cast<int64_t>(memory.data()), .chunk = 1};
+  std::vector<std::jthread> lanes;
+  lanes.reserve(threads);
+  for (int number = 0; number < threads; ++number) {
+    lanes.emplace_back([&, number] {
+      own_lane = number;
+      code.entry()(&launch);
+    });
+  }
+  lanes.clear();
+  return memory;
+}
+
+bool shares_on_gpu(const std::string& text) {
+  return compile(text_lowering(text), {Target::Machine::kNvptx, 90}, 0).shares_loops;
+}
+
+constexpr std::string_view kAddOtherRow = R"(
+    %theirs = getelementptr inbounds i32, ptr %other, i32 %j
+    %added = load i32, ptr %theirs
+    %tripled = mul i32 %added, 3
+    %out = add i32 %old, %tripled)";
+
+TEST(Sharing, GivesTheSameMemoryForAnyLengthAndOverlap) {
+  const std::string text = kernel_with(kAddOtherRow, R"(
+      %late = getelementptr i32, ptr %row, i64 2
+      %seen = load i32, ptr %late
+      store i32 %seen, ptr %row)");
+  EXPECT_TRUE(shares_on_gpu(text));
+  const auto plain = HostCode::load(compile(text_lowering(text), {}, 0).bytes);
+  const auto shared = load_shared(text);
+  for (const int length : {0, 1, kLanes - 1, kLanes, kLanes + 1, kRowLength}) {
+    for (const int shift :
+         {-kRowLength + 3, -1, 0, 1, kRowLength - 1, kRowLength, 4 * kRowLength}) {
+      EXPECT_EQ(run(*shared, kLanes, length, shift), run(*plain, 1, length, shift))
+          << length << " elements, shifted by " << shift;
+    }
+  }
+}
+
+TEST(Sharing, LeavesLoopsWhoseOrderMatters) {
+  EXPECT_FALSE(shares_on_gpu(kernel_with("%out = add i32 %sum, 1")));
+  EXPECT_FALSE(shares_on_gpu(kernel_with(kAddOtherRow, "store i32 %sum, ptr %other")));
+  EXPECT_FALSE(shares_on_gpu(kernel_with("%out = atomicrmw add ptr %other, i32 1 monotonic")));
+  EXPECT_FALSE(shares_on_gpu(kernel_with(R"(
+      %anywhere = getelementptr i32, ptr %other, i32 %old
+      %out = load i32, ptr %anywhere)")));
+  EXPECT_FALSE(shares_on_gpu(kernel_with(R"(
+      store i32 %old, ptr %other
+      %out = add i32 %j, 1)")));
+}
+
+}  // namespace
+}  // namespace sunda::codegen
