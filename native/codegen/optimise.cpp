@@ -86,6 +86,9 @@ void inline_and_run(Module& module, TargetMachine& machine, Passes... passes) {
 SROAPass promote_locals() { return SROAPass(SROAOptions::ModifyCFG); }
 LICMPass hoist_invariants() { return LICMPass(LICMOptions()); }
 
+/// Partial redundancies stay: removing them makes one iteration depend on the one before.
+GVNPass number_values() { return {GVNOptions().setPRE(false).setLoadInLoopPRE(false)}; }
+
 FunctionPassManager tidy() {
   return sequence<FunctionPassManager>(promote_locals(), EarlyCSEPass(/*UseMemorySSA=*/true),
                                        InstCombinePass(), SimplifyCFGPass());
@@ -109,7 +112,7 @@ void simplify(Module& module, TargetMachine& machine) {
                                         SimpleLoopUnswitchPass(/*NonTrivial=*/false)),
                    SimplifyCFGPass(), InstCombinePass(),
                    on_loops(IndVarSimplifyPass(/*WidenIndVars=*/false), LoopDeletionPass()),
-                   GVNPass(), DSEPass(), ADCEPass(), InstCombinePass(), SimplifyCFGPass()));
+                   number_values(), DSEPass(), ADCEPass(), InstCombinePass(), SimplifyCFGPass()));
 }
 
 void finish_scalar(Module& module, TargetMachine& machine) {

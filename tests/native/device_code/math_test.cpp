@@ -265,6 +265,20 @@ TEST(Math, PowIsWithinItsBound) {
   worst_of(sunda_math_pow, java_pow, pairs).expect_below(1, "pow");
 }
 
+TEST(Math, BinaryFunctionsAreMonotonicInEachArgument) {
+  for (const auto& [signed_x, signed_y] : binary_arguments()) {
+    const double x = std::abs(signed_x), y = std::abs(signed_y);
+    const double next_x = std::nextafter(x, kInfinity), next_y = std::nextafter(y, kInfinity);
+    const auto where = [&] { return testing::Message() << std::hexfloat << x << " " << y; };
+    ASSERT_FALSE(sunda_math_hypot(next_x, y) < sunda_math_hypot(x, y)) << where();
+    ASSERT_FALSE(sunda_math_hypot(x, next_y) < sunda_math_hypot(x, y)) << where();
+    ASSERT_FALSE(sunda_math_atan2(next_x, y) < sunda_math_atan2(x, y)) << where();
+    ASSERT_FALSE(sunda_math_atan2(x, next_y) > sunda_math_atan2(x, y)) << where();
+    ASSERT_FALSE(sunda_math_pow(next_x, y) < sunda_math_pow(x, y)) << where();
+    ASSERT_FALSE((sunda_math_pow(x, next_y) - sunda_math_pow(x, y)) * (x - 1) < 0) << where();
+  }
+}
+
 TEST(Math, ExactCasesAreExact) {
   for (int base = -2000; base <= 2000; ++base) {
     if (std::abs(base) < 2) continue;
