@@ -24,6 +24,7 @@ std::string selected_owner(const Class& receiver, const Method& resolved) {
 
 TEST(Classes, DescribesAClassWithoutInitialisingIt) {
   const JavaProgram program(R"java(
+    @SuppressWarnings({"deprecation", "removal"})
     class A { long first; static int shared = Integer.parseInt("1"); protected void finalize() {} }
     final class B extends A implements Runnable { volatile byte second; public native void run(); })java");
   const Class& b = program.klass("B");
@@ -184,6 +185,27 @@ TEST(Classes, NoticesARedefinition) {
   EXPECT_NE(code_epoch(test_env()), epoch);
   EXPECT_EQ(first(*callee(program.method("T", "run"), kInvokeStatic), kConst).bits, 2);
   EXPECT_EQ(first(*before, kConst).bits, 1);
+}
+
+/// Stands in for an agent such as JaCoCo: it changes the string "before" to "after!".
+void JNICALL patch_string(jvmtiEnv* agent, JNIEnv* /*env*/, jclass /*redefined*/,
+                          jobject /*loader*/, const char* name, jobject /*domain*/, jint size,
+                          const unsigned char* data, jint* new_size, unsigned char** new_data) {
+  if (name == nullptr || std::string_view(name) != "Patched") return;
+  std::string bytes(data, data + size);
+  bytes.replace(bytes.find("before"), 6, "after!");
+  agent->Allocate(size, new_data);
+  std::ranges::copy(bytes, *new_data);
+  *new_size = size;
+}
+
+TEST(Classes, SeesTheChangesOfALaterAgent) {
+  const JavaProgram program(
+      R"java(class Patched { static String run() { return "before"; } })java");
+  ASSERT_NE(boot_class("java/lang/Math").declared_method("abs", "(I)I")->code(), nullptr);
+  const OwnedJvmti agent = new_jvmti();
+  set_class_file_hook(agent.get(), patch_string);
+  EXPECT_EQ(text_of(interpret(program.method("Patched", "run"))), "after!");
 }
 
 TEST(Classes, LetsALoaderBeUnloaded) {

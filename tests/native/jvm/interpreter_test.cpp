@@ -140,6 +140,7 @@ TEST(Interpreter, UsesObjectsAsJavaDoes) {
 
 TEST(Interpreter, FailsWithJavasMessagesAndTraces) {
   expect_same_as_jvm(JavaProgram(R"java(
+    import java.lang.invoke.*;
     import java.util.*;
     class T {
       int field;
@@ -175,9 +176,10 @@ TEST(Interpreter, FailsWithJavasMessagesAndTraces) {
               case 15 -> { throw null; }
               case 16 -> { synchronized (nobody) { zero++; } }
               case 17 -> Math.addExact(Integer.MAX_VALUE, i);
-              default -> Class.forName("Missing");
+              default -> MethodHandles.lookup().findStatic(T.class, "fail", MethodType.methodType(void.class))
+                  .invokeExact();
             }
-          } catch (Exception e) { s += show(e); }
+          } catch (Throwable e) { s += show(e); }
         }
         return s;
       }

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "jvm/interpreting.h"
+#include "support/class_writer.h"
 
 namespace sunda::test {
 namespace {
@@ -97,6 +98,78 @@ TEST(Resume, LeavesExpansionsAndAThrowablesConstructorsOutOfItsTrace) {
   EXPECT_EQ(trace_of(resume(test_env(), frames).object), "[T.fail(Test.java:15)]");
   test_env()->Throw(static_cast<jthrowable>(failure.object));
   EXPECT_EQ(take_java_exception(test_env()), "T$Failure: code 7");
+}
+
+const Method* interpreted_by_enter = nullptr;
+
+jobject JNICALL enter(JNIEnv* env, jclass /*klass*/) {
+  const ResumedFrame frame{interpreted_by_enter};
+  return jni_boundary(env, [&] { return resume(env, {&frame, 1}).object; });
+}
+
+TEST(Resume, PutsItsFramesBetweenCalleesAndCallersOnce) {
+  const JavaProgram program(R"java(
+    class T {
+      static final Error OLD = new Error();
+      static Error kept;
+      static native String enter();
+      static String names(Error e) {
+        String s = "";
+        for (StackTraceElement frame : e.getStackTrace()) s += frame.getMethodName() + " ";
+        return s + "| ";
+      }
+      static void callee() { throw kept == null ? kept = new Error() : kept; }
+      static void stale() { throw OLD; }
+      static String resumed() {
+        String s = "";
+        try { callee(); } catch (Error e) { s += names(e); }
+        try { stale(); } catch (Error e) { s += names(e); }
+        return s;
+      }
+      static String caller() { return enter() + enter(); }
+    })java");
+  std::string name = "enter", descriptor = "()Ljava/lang/String;";
+  const JNINativeMethod binding{name.data(), descriptor.data(), reinterpret_cast<void*>(enter)};
+  ASSERT_EQ(test_env()->RegisterNatives(jni_class(program.klass("T")), &binding, 1), JNI_OK);
+  interpreted_by_enter = &program.method("T", "resumed");
+  const std::string once = "callee resumed enter caller | <clinit> | ";
+  EXPECT_EQ(text_of(program.call("T", "caller")), once + once);
+}
+
+TEST(Resume, RunsWhatJavacNeverEmits) {
+  const JavaProgram program(R"java(
+    import java.lang.invoke.*;
+    class Bootstraps {
+      static int runs;
+      static long constant(MethodHandles.Lookup caller, String name, Class<?> type) { return 40 + runs++; }
+      static CallSite site(MethodHandles.Lookup caller, String name, MethodType type) throws Exception {
+        return new ConstantCallSite(caller.findStatic(Long.class, name, type));
+      }
+    })java");
+  const auto bootstrap = [](ClassWriter& writer, const char* name, const std::string& rest) {
+    return writer.bootstrap("Bootstraps", name,
+                            "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;" + rest);
+  };
+  ClassWriter modern("Modern", 55);
+  const uint8_t constant = modern.dynamic(
+      ConstantTag::kDynamic, bootstrap(modern, "constant", "Ljava/lang/Class;)J"), "c", "J");
+  const uint8_t site = modern.dynamic(
+      ConstantTag::kInvokeDynamic,
+      bootstrap(modern, "site", "Ljava/lang/invoke/MethodType;)Ljava/lang/invoke/CallSite;"), "sum",
+      "(JJ)J");
+  // ldc2_w; ldc2_w; invokedynamic; lreturn
+  modern.write(program.folder(), "()J",
+               {0x14, 0, constant, 0x14, 0, constant, 0xba, 0, site, 0, 0, 0xad});
+  const Method& dynamic = program.method("Modern", "run");
+  EXPECT_EQ(dynamic.pool().constant(constant), nullptr);
+  EXPECT_EQ(dynamic.pool().expand_dynamic(site), nullptr);
+  EXPECT_EQ(interpret(dynamic).bits, 80);
+
+  // iconst_1; jsr; iconst_5; swap; isub; ireturn; and the subroutine: astore_0; iconst_2; iadd; ret
+  ClassWriter("Ancient", 48)
+      .write(program.folder(), "()I",
+             {0x04, 0xa8, 0, 7, 0x08, 0x5f, 0x64, 0xac, 0x4b, 0x05, 0x60, 0xa9, 0});
+  EXPECT_EQ(interpret(program.method("Ancient", "run")).bits, 2);
 }
 
 TEST(Resume, RejectsAPositionOutsideTheCode) {
