@@ -25,7 +25,7 @@ class DeviceCode {
 /// Host addresses are in blocks of `Device::staging`. One thread uses a queue at a time.
 class Queue {
  public:
-  /// A point in a queue's commands. It is valid until that queue is reset.
+  /// A point in a queue's commands. It is valid as long as the lease.
   using Mark = int;
 
   virtual ~Queue() = default;
@@ -44,14 +44,12 @@ class Queue {
   virtual void await(Queue& other, Mark mark) = 0;
   /// The time from a mark of `other` to one of this queue. Both are timed, and were reached.
   virtual std::chrono::nanoseconds since(Queue& other, Mark from, Mark to) = 0;
-  /// Returns once no command can touch memory any more, and forgets all marks. Throws nothing.
-  virtual void reset() = 0;
 };
 
 /// Thread-safe.
 class Device {
  public:
-  /// Gives the queue back to its device, reset.
+  /// Its end waits until no command can touch memory any more; those not begun may never run.
   using QueueLease = std::unique_ptr<Queue, std::function<void(Queue*)>>;
 
   struct Traits {
@@ -60,8 +58,10 @@ class Device {
     Target target;            ///< For kernels that run on copies.
     /// The host can use the device's addresses, and kernels can use the host's.
     bool shares_memory = false;
-    /// Copies are made in pieces of at most this size, and a slice moves about as much.
+    /// Copies are made in pieces of at most this size, and a slice moves a few.
     size_t piece_bytes = 0;
+    /// A round that could do with less takes no more memory than this.
+    size_t round_bytes = 0;
     /// Operations that are worth one claim of items: see `Footprint::work`.
     double chunk_work = 0;
   };
@@ -75,6 +75,10 @@ class Device {
   virtual std::unique_ptr<DeviceCode> load(const Program& program, const Kernel& kernel) = 0;
   /// For use on the calling thread.
   virtual QueueLease queue() = 0;
+
+ protected:
+  /// At most `sunda.deviceMemory`.
+  static size_t capped(size_t bytes);
 };
 
 /// Opens "cpu", "sim", "cuda" or "cuda:N"; for cuda that takes some 200 ms. Keep the device for the

@@ -34,8 +34,11 @@ struct LoadedKernel {
   Device& device;
   const Kernel kernel;
   const std::unique_ptr<const DeviceCode> code;
-  /// The size of pool that earlier rounds found they needed.
-  mutable std::atomic<size_t> pool_bytes = 0;
+
+  /// What earlier rounds have taught: the pool that they needed, what one item may allocate, and
+  /// the time that a unit of `Footprint::work` takes in place (0 until it is known).
+  mutable std::atomic<int64_t> pool_bytes = 0, item_bytes = 128;
+  mutable std::atomic<double> nanos_per_work = 0;
 };
 
 /// What to generate for `device`. Where the device can work in place, `pinnable` decides: pass

@@ -17,7 +17,7 @@ class Pins {
  public:
   virtual ~Pins() = default;
 
-  /// The address of each array's element 0.
+  /// The address of each array's element 0. Neither this nor `unpin` throws.
   virtual std::span<void* const> pin() = 0;
   virtual void unpin() = 0;
   /// The collector cannot run while arrays are pinned, so they must be let go every few ms.
