@@ -47,7 +47,7 @@ demo: $(JAR)
 test: $(JAR)
 	ninja -C build/native -j$(JOBS) native_tests
 	ctest --test-dir build/native -j$(JOBS) --output-on-failure
-	$(MVN) test
+	mvn --batch-mode --no-transfer-progress test $(if $(TESTS),-Dtest='$(TESTS)')
 
 bench: $(JAR)
 	benchmarks/bench.py $(BENCH_FLAGS)

@@ -48,7 +48,7 @@ final class Installation {
         if (!Hook.defineBridge(Resources.read("sunda/sunda-bridge.jar"))) {
             return;
         }
-        boolean needsPatch = (Boolean) Hook.call("configure", null);
+        boolean needsPatch = (Boolean) Hook.call("configure", new FlightEvents());
         Hook.call("checkJdk", null);
         Hook.call("start", new Unpacker((String) Hook.call("cacheFolder", null)));
         if (needsPatch) {

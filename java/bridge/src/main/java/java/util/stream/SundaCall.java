@@ -14,6 +14,7 @@ abstract class SundaCall {
     private static final Map<Object, SundaStatistics> UNFINISHED = Collections.synchronizedMap(new WeakHashMap<>());
 
     private SundaEngineSite placement;
+    private SundaHandOverCosts handOverCosts;
     private String reason;
 
     /** The terminal operation, generator or stateful stage that makes this call. */
@@ -94,6 +95,11 @@ abstract class SundaCall {
         if (!placement.wants(size)) {
             return null;
         }
+        if (site.handOverCosts != null && site.handOverCosts.rests()) {
+            handOverCosts = site.handOverCosts;
+            reason = "gained nothing by handing its values from a device to the JVM";
+            return null;
+        }
         boolean prepared = false;
         try {
             prepare(stages);
@@ -107,12 +113,16 @@ abstract class SundaCall {
     }
 
     private Object timedStock(PipelineHelper<Object> stages, Spliterator<Object> elements, long size) {
-        if (placement == null || !placement.times(size)) {
+        if (handOverCosts == null && (placement == null || !placement.times(size))) {
             return stock(stages, elements);
         }
         long start = System.nanoTime();
         Object result = stock(stages, elements);
-        placement.ranStock(size, System.nanoTime() - start);
+        long nanos = System.nanoTime() - start;
+        placement.ranStock(size, nanos);
+        if (handOverCosts != null) {
+            handOverCosts.ranStock(size, nanos);
+        }
         return result;
     }
 

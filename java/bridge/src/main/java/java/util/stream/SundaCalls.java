@@ -23,8 +23,16 @@ final class SundaCalls {
     }
 
     private static Object handOver(SundaCall call, SundaPlan plan) {
+        long start = System.nanoTime();
         Spliterator<Object> values = SundaHandOver.of(plan);
-        return call.stock(SundaHandOver.head(plan, values), values);
+        Object result = call.stock(SundaHandOver.head(plan, values), values);
+        if (!SundaSettings.get().isForced() && !SundaSettings.get().require) {
+            SundaHandOverCosts costs = plan.site.handOverCosts;
+            costs = costs != null ? costs : new SundaHandOverCosts();
+            costs.handedOver(plan.source.size, System.nanoTime() - start, plan.statistics.isOffloaded());
+            plan.site.handOverCosts = costs;
+        }
+        return result;
     }
 
     /** Any terminal operation but {@code toArray} and {@code toList}. */

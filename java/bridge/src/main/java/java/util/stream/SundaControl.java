@@ -1,7 +1,9 @@
 package java.util.stream;
 
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import jdk.internal.misc.Unsafe;
 
 /** What the agent may ask of the bridge. It calls these through JNI, so each takes and returns an Object. */
@@ -10,8 +12,10 @@ final class SundaControl {
     }
 
     /** Reads the settings, or throws IllegalArgumentException. Returns whether pipelines need the hook. */
-    static Object configure(Object unused) {
+    @SuppressWarnings("unchecked")
+    static Object configure(Object listener) {
         SundaSettings settings = SundaSettings.read();
+        SundaReport.listen((Consumer<Supplier<Map<String, Object>>>) listener);
         if (settings.report != null) {
             SundaReport.open(settings.report);
         }

@@ -12,11 +12,11 @@ final class SundaPlan {
     /** A window takes 9 bytes for each item, and so at most 2% of the heap. */
     private static final long FILTER_WINDOW = Math.min(1 << 24, Runtime.getRuntime().maxMemory() / 512);
 
+    final SundaSite site;
     final PipelineHelper<Object> stages;
     final SundaSource source;
     final SundaStatistics statistics;
 
-    private final SundaSite site;
     /** False after a stateful stage, whose results are not the stream's source elements. */
     private final boolean countsItems;
 

@@ -1,14 +1,16 @@
 package java.util.stream;
 
+import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
-/** One terminal operation's statistics as text. It must be made on the thread that called the operation. */
-final class SundaRecord {
+/** One terminal operation's statistics for its readers. Only the thread that called the operation may use it. */
+final class SundaRecord implements Supplier<Map<String, Object>> {
     private static final String NANOS = "_ns";
     private static final double NANOS_PER_MILLI = 1e6;
 
     private final SundaStatistics statistics;
-    private final String site = callSite();
+    private String site;
 
     SundaRecord(SundaStatistics statistics) {
         this.statistics = statistics;
@@ -17,19 +19,29 @@ final class SundaRecord {
     /** Begins with a file and a line: the site's, unless the cause has its own. Null if there is no reason. */
     String reason() {
         String reason = statistics.reason();
-        return reason == null || startsWithLine(reason) ? reason : site + " " + reason;
+        return reason == null || startsWithLine(reason) ? reason : site() + " " + reason;
     }
 
     String summary() {
-        String where = site + " ran " + statistics.items + " items on " + statistics.device;
+        String where = site() + " ran " + statistics.items + " items on " + statistics.device;
         if (statistics.reason() == null) {
             return where;
         }
         return where + (statistics.isOffloaded() ? ", " + statistics.jvmItems() + " on the JVM: " : ": ") + reason();
     }
 
+    /** The counters, the site, the device and the reason, by name. */
+    @Override
+    public Map<String, Object> get() {
+        Map<String, Object> fields = new HashMap<>(statistics.counters());
+        fields.put("site", site());
+        fields.put("device", statistics.device);
+        fields.put("reason", reason());
+        return fields;
+    }
+
     String json() {
-        StringBuilder json = new StringBuilder("{\"site\":").append(quote(site));
+        StringBuilder json = new StringBuilder("{\"site\":").append(quote(site()));
         json.append(",\"device\":").append(quote(statistics.device));
         if (statistics.reason() != null) {
             json.append(",\"reason\":").append(quote(reason()));
@@ -52,6 +64,13 @@ final class SundaRecord {
             separator = ",";
         }
         return json.append("]}").toString();
+    }
+
+    private String site() {
+        if (site == null) {
+            site = callSite();
+        }
+        return site;
     }
 
     /** The first frame that is not the JDK's. */

@@ -6,8 +6,10 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** Where each terminal operation's statistics go: the process's totals, the report's file and the trace. */
+/** Where each terminal operation's statistics go: the process's totals, the report, the trace and the agent. */
 final class SundaReport {
     static final boolean IS_OFF = "jvm".equals(SundaSettings.get().device);
     /** Whether even a stream that stays on the JVM needs statistics of its own. */
@@ -21,6 +23,7 @@ final class SundaReport {
     private static long streams;
     private static long offloadedStreams;
     private static OutputStream file;
+    private static volatile Consumer<Supplier<Map<String, Object>>> listener;
 
     private SundaReport() {
     }
@@ -35,6 +38,11 @@ final class SundaReport {
         }
     }
 
+    /** Takes the agent's source of flight recorder events, which this module cannot make. */
+    static void listen(Consumer<Supplier<Map<String, Object>>> events) {
+        listener = events;
+    }
+
     /** Counts a stream that stayed on the JVM, when nothing more is wanted. */
     static void countStock(long items) {
         STOCK_STREAMS.incrementAndGet();
@@ -45,15 +53,14 @@ final class SundaReport {
     static void add(SundaStatistics statistics) {
         count(statistics);
         SundaSettings settings = SundaSettings.get();
-        if (settings.report != null || settings.trace) {
-            SundaRecord record = new SundaRecord(statistics);
-            if (settings.trace) {
-                System.err.println("[sunda] " + record.summary());
-            }
-            if (settings.report != null) {
-                write(record.json());
-            }
+        SundaRecord record = new SundaRecord(statistics);
+        if (settings.trace) {
+            System.err.println("[sunda] " + record.summary());
         }
+        if (settings.report != null) {
+            write(record.json());
+        }
+        listener.accept(record);
     }
 
     /** Under {@code sunda.require}, throws if items have run or will run, and none of them on a device. */

@@ -18,6 +18,8 @@ final class SundaSite extends ClassValue<SundaSite> {
     volatile Object state;
     /** Why this code cannot become a job, once that is known. */
     volatile String refusal;
+    /** Null until this code hands values over under {@code auto}. */
+    volatile SundaHandOverCosts handOverCosts;
 
     private SundaSite() {
     }

@@ -1,0 +1,106 @@
+package sunda;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The programs in tests/cases print what they print on the stock JVM, and run on the device that was asked for. */
+class CasesTest {
+    private static final String ALL = "tests/cases";
+    private static final String FORCE_EXITS = "--jvm-flag=-Dsunda.test.forceExits=true";
+    private static final List<String> DEVICES = List.of("cpu", "sim", "cuda");
+    private static final boolean HAS_GPU =
+            Jdk.current().run(Jdk.AGENT, "-Dsunda.device=cuda", "-version").status() == 0;
+
+    static List<String> devices() {
+        return DEVICES;
+    }
+
+    static Stream<Arguments> jdksAndDevices() {
+        return Jdk.all().stream().flatMap(jdk -> DEVICES.stream().map(device -> Arguments.of(jdk, device)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("jdksAndDevices")
+    void runOnTheDevice(Jdk jdk, String device) {
+        check(jdk, device, ALL);
+    }
+
+    @Test
+    void areRightUnderAuto() {
+        check(Jdk.current(), "auto", ALL, "--output-only");
+    }
+
+    @ParameterizedTest
+    @MethodSource("devices")
+    void surviveForcedExits(String device) {
+        stress(device, "deoptimizations", ALL, FORCE_EXITS);
+    }
+
+    @ParameterizedTest
+    @MethodSource("devices")
+    void surviveRoomForOneRecord(String device) {
+        stress(device, "never_ran_items", ALL + "/deopt", "--jvm-flag=-Dsunda.test.records=1");
+    }
+
+    @ParameterizedTest
+    @MethodSource("devices")
+    void surviveACollectionBeforeResuming(String device) {
+        stress(device, "deoptimizations", ALL + "/deopt", "--jvm-flag=-Dsunda.test.gcBeforeResume=true");
+    }
+
+    @ParameterizedTest
+    @MethodSource("devices")
+    void surviveASmallPool(String device) {
+        stress(device, "overflows", ALL + "/objects", "--jvm-flag=-Dsunda.test.poolBytes=262144");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void runAtOtherVectorWidths(int lanes) {
+        check(Jdk.current(), "cpu", ALL, "--jvm-flag=-Dsunda.test.lanes=" + lanes);
+    }
+
+    @Test
+    void haveValidPtx(@TempDir Path dump) throws IOException {
+        Optional<File> ptxas = Stream.of((System.getenv("PATH") + ":/usr/local/cuda/bin").split(":"))
+                .map(folder -> new File(folder, "ptxas")).filter(File::canExecute).findFirst();
+        assumeTrue(ptxas.isPresent(), "ptxas is not installed");
+        check(Jdk.current(), "sim", ALL, "--jvm-flag=-Dsunda.test.dump=" + dump);
+        try (Stream<Path> files = Files.walk(dump)) {
+            List<String> kernels = files.map(Path::toString).filter(name -> name.endsWith(".ptx")).toList();
+            assertFalse(kernels.isEmpty(), "no PTX was dumped");
+            for (String kernel : kernels) {
+                Outcome.of(List.of(ptxas.get().getPath(), "-arch=sm_90", "-O0", "-o", kernel + ".cubin", kernel))
+                        .succeeded();
+            }
+        }
+    }
+
+    /** Items may leave the device here, and the counter shows that the test mode had its effect. */
+    private static void stress(String device, String counter, String folder, String flag) {
+        check(Jdk.current(), device, folder, flag, "--output-only", "--expect=" + counter);
+    }
+
+    private static void check(Jdk jdk, String device, String... arguments) {
+        assumeTrue(HAS_GPU || !"cuda".equals(device), "there is no GPU");
+        List<String> command = new ArrayList<>(List.of("tools/check", "cases"));
+        command.addAll(List.of(arguments));
+        command.addAll(List.of("--java=" + jdk.java(), "--device=" + device, "--jvm-flag=" + Jdk.CACHE));
+        Outcome.of(command).succeeded();
+    }
+}

@@ -1,0 +1,139 @@
+package sunda;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import sunda.programs.Retransforming;
+import sunda.programs.SelfInstalling;
+import sunda.programs.Sum;
+
+/** Settings, the ways to install Sunda, and the unpacking of its libraries. */
+class StartUpTest {
+    private static final String CPU = "-Dsunda.device=cpu";
+    private static final String OFFLOADED = "true true\n" + Sum.OUTPUT + "1 1 1000 0\n";
+
+    private final Jdk current = Jdk.current();
+
+    @TempDir
+    private Path folder;
+
+    @ParameterizedTest
+    @MethodSource("sunda.Jdk#all")
+    void theAgentIsSilent(Jdk jdk) {
+        assertEquals(Sum.OUTPUT, jdk.run(Sum.class, Jdk.AGENT).quietOutput());
+        assertEquals(OFFLOADED, jdk.run(SelfInstalling.class, Jdk.AGENT, CPU, "-Xcheck:jni").quietOutput());
+    }
+
+    @ParameterizedTest
+    @MethodSource("sunda.Jdk#all")
+    void installNeedsNoAgent(Jdk jdk) {
+        assertEquals(OFFLOADED, jdk.run(SelfInstalling.class, CPU, "--enable-native-access=ALL-UNNAMED").quietOutput());
+    }
+
+    @Test
+    void needsOnlyTheBaseModule() {
+        assertEquals(OFFLOADED, current.run(SelfInstalling.class, CPU, "--limit-modules=java.base").quietOutput());
+    }
+
+    @ParameterizedTest
+    @MethodSource("sunda.Jdk#all")
+    void thePatchOutlastsAnotherAgent(Jdk jdk) throws IOException {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().putValue("Premain-Class", Retransforming.class.getName());
+        manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
+        Path other = folder.resolve("other.jar");
+        new JarOutputStream(Files.newOutputStream(other), manifest).close();
+        assertEquals(OFFLOADED, jdk.run(SelfInstalling.class, Jdk.AGENT, "-javaagent:" + other, CPU).quietOutput());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -Dsunda.device=gpu           | auto, cuda, cuda:N, cpu, sim or jvm
+            -Dsunda.device=cuda:-1       | auto, cuda, cuda:N, cpu, sim or jvm
+            -Dsunda.device=cuda:99       | sunda:
+            -Dsunda.devise=cpu           | The settings are sunda.device,
+            -Dsunda.trace=yes            | true or false
+            -Dsunda.deviceMemory=2x      | such as 2g
+            -Dsunda.deviceMemory=9999999999t | such as 2g
+            -Dsunda.report=              | the name of a file
+            -Dsunda.report=/dev/null/x   | sunda.report cannot be written
+            """)
+    void aBadSettingStopsTheProgram(String setting, String message) {
+        Outcome outcome = current.run(Sum.class, Jdk.AGENT, setting);
+        outcome.assertFailsWith(message);
+        assertEquals("", outcome.out());
+    }
+
+    @Test
+    void settingsIgnoreCase() {
+        assertEquals(OFFLOADED, current.run(SelfInstalling.class, Jdk.AGENT, "-Dsunda.DEVICE=Sim",
+                "-Dsunda.deviceMemory=2G", "-Dsunda.trace=FALSE", "-Dsunda.cache=OFF").quietOutput());
+    }
+
+    @Test
+    void staysOffWithoutItsLibraries() throws IOException {
+        Path jar = Files.copy(Jdk.JAR, folder.resolve("foreign.jar"));
+        try (FileSystem contents = FileSystems.newFileSystem(jar, Map.of());
+                Stream<Path> files = Files.walk(contents.getPath("sunda/native"))) {
+            for (Path library : files.filter(Files::isRegularFile).toList()) {
+                Files.delete(library);
+            }
+        }
+        String[] program = {"-javaagent:" + jar, "-cp", Jdk.PROGRAMS.toString(), SelfInstalling.class.getName()};
+        assertEquals("false false\n" + Sum.OUTPUT + "0 0 0 0\n", current.run(program).quietOutput());
+        current.run(CPU, program[0], program[1], program[2], program[3]).assertFailsWith("the jar has no");
+    }
+
+    @Test
+    void copesWithUnusableFolders() throws IOException {
+        Path file = Files.createFile(folder.resolve("not a folder"));
+        assertEquals(OFFLOADED, current.run(SelfInstalling.class, Jdk.AGENT, CPU, "-Dsunda.cache=" + file,
+                "-Djava.io.tmpdir=" + file, "-Duser.home=" + folder).succeeded().out());
+        assertEquals(List.of(file), list(folder));
+    }
+
+    @Test
+    void replacesADamagedLibrary() throws IOException {
+        String cache = "-Dsunda.cache=" + folder;
+        current.run(Sum.class, Jdk.AGENT, CPU, cache).succeeded();
+        Path library = list(folder.resolve("native")).get(0);
+        byte[] intact = Files.readAllBytes(library);
+        Files.write(library, new byte[intact.length]);
+        assertEquals(OFFLOADED, current.run(SelfInstalling.class, Jdk.AGENT, CPU, cache).quietOutput());
+        assertArrayEquals(intact, Files.readAllBytes(library));
+    }
+
+    @Test
+    void keepsNoLibraryWhereOthersCanWrite() throws IOException {
+        Path shared = Files.createDirectory(folder.resolve("native"));
+        Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxrwxrwx"));
+        assertEquals(OFFLOADED,
+                current.run(SelfInstalling.class, Jdk.AGENT, CPU, "-Dsunda.cache=" + folder).quietOutput());
+        assertTrue(list(shared).isEmpty());
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.toList();
+        }
+    }
+}
