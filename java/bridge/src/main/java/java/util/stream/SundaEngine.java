@@ -1,25 +1,65 @@
 package java.util.stream;
 
-/** Runs jobs. It has no device yet, so every item runs on the JVM. */
+/** Runs jobs: on the device that the user chose, or else wherever each has proved fastest. */
 final class SundaEngine {
-    private static final SundaEngineSite EVERY_SITE = new SundaEngineSite();
-
     private SundaEngine() {
     }
 
+    /**
+     * Opens a forced device. Under {@code auto} it does nothing.
+     *
+     * @throws IllegalStateException if that device is missing; the message says why
+     */
     static void start() {
+        if (SundaSettings.get().isForced()) {
+            try {
+                SundaEngineDevice.required();
+            } catch (SundaEngineRefusal e) {
+                throw new IllegalStateException(e.getMessage());
+            }
+        }
     }
 
+    /** One line for each device, found or missing. It loads the compiler and starts the GPU's driver. */
     static String[] devices() {
-        return new String[0];
+        try {
+            return SundaEngineDevice.list();
+        } catch (SundaEngineRefusal e) {
+            return new String[] {"no device is available: ".concat(e.getMessage())};
+        }
     }
 
     static SundaEngineSite site(SundaSite key) {
-        return EVERY_SITE;
+        Object state = key.state;
+        if (state == null) {
+            synchronized (key) {
+                if (key.state == null) {
+                    key.state = new SundaEngineSite();
+                }
+                state = key.state;
+            }
+        }
+        return (SundaEngineSite) state;
     }
 
+    /** Finishes the items in [begin, end), on the JVM if need be, or throws what the stream should throw. */
     static void run(SundaJob job, long begin, long end, SundaStatistics statistics) {
-        statistics.addJvmItems(end - begin, EVERY_SITE.reason());
-        job.runOnJvm(begin, end);
+        if (begin >= end) {
+            return;
+        }
+        SundaEngineSite site = site(job.site);
+        SundaEngineCall call = new SundaEngineCall(site, job, begin, end, statistics);
+        if (site.placement != null) {
+            new SundaEngineRoute(site.placement, call).run();
+            return;
+        }
+        SundaEngineDevice device;
+        try {
+            device = SundaEngineDevice.required();
+        } catch (SundaEngineRefusal e) {
+            call.runOnJvm(begin, end, e.getMessage());
+            return;
+        }
+        new SundaEngineRounds(call, device).finish(begin, end);
     }
 }

@@ -1,0 +1,113 @@
+package java.util.stream;
+
+/** An open device. The first use of any loads the native library. Devices stay open until the process ends. */
+final class SundaEngineDevice {
+    private static final Opener CPU = new Opener("cpu", "cpu");
+    private static final Opener GPU = new Opener("cuda", "cuda:".concat(Integer.toString(settings().deviceOrdinal)));
+    private static final Opener SIMULATOR = new Opener("sim", "sim");
+
+    private static boolean loaded;
+    private static SundaEngineRefusal loadFailure;
+
+    /** As the report spells it. */
+    final String kind;
+    final long address;
+
+    private SundaEngineDevice(String kind, long address) {
+        this.kind = kind;
+        this.address = address;
+    }
+
+    /** Like the next two, throws {@link SundaEngineRefusal} if the device is missing. */
+    static SundaEngineDevice cpu() {
+        return CPU.get();
+    }
+
+    static SundaEngineDevice gpu() {
+        return GPU.get();
+    }
+
+    /** The forced device or, for {@code sunda.require} under {@code auto}, the best one. */
+    static SundaEngineDevice required() {
+        return switch (settings().device) {
+            case "cuda" -> gpu();
+            case "cpu" -> cpu();
+            case "sim" -> SIMULATOR.get();
+            default -> gpuOrCpu();
+        };
+    }
+
+    static String[] list() {
+        loadLibrary();
+        return describeAll();
+    }
+
+    private static SundaEngineDevice gpuOrCpu() {
+        try {
+            return gpu();
+        } catch (SundaEngineRefusal missing) {
+            return cpu();
+        }
+    }
+
+    private static SundaSettings settings() {
+        return SundaSettings.get();
+    }
+
+    private static synchronized void loadLibrary() {
+        if (!loaded && loadFailure == null) {
+            try {
+                SundaNative.load("libsunda.so");
+                SundaSettings settings = settings();
+                configure(settings.trace, settings.deviceMemory, settings.cache,
+                        settings.test.keySet().toArray(new String[0]), settings.test.values().toArray(new String[0]));
+                loaded = true;
+            } catch (LinkageError | RuntimeException e) {
+                loadFailure = SundaEngineRefusal.of(e);
+            }
+        }
+        if (loadFailure != null) {
+            throw loadFailure;
+        }
+    }
+
+    private static native void configure(
+            boolean trace, long deviceMemory, String cache, String[] testNames, String[] testValues);
+
+    private static native long open(String name);
+
+    private static native String[] describeAll();
+
+    /** Tries once, and remembers the answer. */
+    private static final class Opener {
+        private final String kind;
+        private final String name;
+        private volatile SundaEngineDevice device;
+        private SundaEngineRefusal failure;
+
+        Opener(String kind, String name) {
+            this.kind = kind;
+            this.name = name;
+        }
+
+        SundaEngineDevice get() {
+            SundaEngineDevice known = device;
+            return known != null ? known : openOnce();
+        }
+
+        private synchronized SundaEngineDevice openOnce() {
+            if (device == null && failure == null) {
+                try {
+                    loadLibrary();
+                    device = new SundaEngineDevice(kind, open(name));
+                } catch (SundaEngineRefusal e) {
+                    failure = e;
+                }
+            }
+            if (failure != null) {
+                throw failure;
+            }
+            return device;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package java.util.stream;
+
+/** A device cannot run some items, none of which has had an effect. It never reaches the user's code. */
+final class SundaEngineRefusal extends RuntimeException {
+    /** The program or its kernel is not compiled yet, and the caller would not wait. */
+    static final SundaEngineRefusal NOT_READY = new SundaEngineRefusal("the kernel was still being compiled");
+
+    private static final long serialVersionUID = 1;
+
+    /** @param reason for the report */
+    SundaEngineRefusal(String reason) {
+        super(reason, null, false, false);
+    }
+
+    /** Any failure before commit, such as running out of memory, is only a reason to use the JVM. */
+    static SundaEngineRefusal of(Throwable failure) {
+        return failure instanceof SundaEngineRefusal refusal ? refusal : new SundaEngineRefusal(failure.toString());
+    }
+}

@@ -1,0 +1,105 @@
+package java.util.stream;
+
+/** One launch of a program over a range of items, and the native memory that holds its results. */
+final class SundaEngineRound implements AutoCloseable {
+    /** Timing a kernel takes a GPU a few microseconds, so it is done only for someone who will read the times. */
+    private static final boolean TIMED = SundaSettings.get().report != null || SundaSettings.get().trace;
+
+    final SundaEngineRoots roots;
+    final SundaImage image = SundaImage.lease();
+
+    // Native code sets these five when the round has run.
+    /** The items before this one ran, and their writes to arrays outside the arena are committed. */
+    long end;
+    /** Why the device cannot go on, or null. */
+    String obstacle;
+    /** The items that left the device, as {@link SundaEngineExits} reads them, or null. */
+    long[] exits;
+    /** Running out of records is what ended the round. */
+    boolean outOfRecords;
+    /** What a device with its own memory would have had to move. */
+    long footprintBytes;
+
+    private long address;
+
+    SundaEngineRound(SundaEngineRoots roots) {
+        this.roots = roots;
+    }
+
+    /** Works out what the items in [begin, stop) can touch. */
+    void plan(SundaEngineDevice device, long begin, long stop) {
+        address = create(roots.program.handle, device.address, roots.values, begin, stop);
+    }
+
+    void buildImage() {
+        image.build(roots, roots.program.needsArena ? touchedRanges(address) : null);
+        roots.program.outsideArrays = image.outside.count;
+    }
+
+    /**
+     * Finds a kernel, or makes one that serves all of the call if {@code wait} is set.
+     *
+     * @throws SundaEngineRefusal if there is none
+     */
+    void chooseKernel(SundaEngineCall call, boolean wait) {
+        if (!chooseKernel(address, roots.program.outsideArrays, call.begin, call.end, wait, call.statistics)) {
+            throw SundaEngineRefusal.NOT_READY;
+        }
+    }
+
+    /** Runs some of the items, commits their writes, and hands in their partials. */
+    void launch(SundaEngineCall call) {
+        SundaImageOutside outside = image.outside;
+        launch(address, image.inputs(roots), outside.arrays, outside.descriptions, outside.count,
+                image.address(), image.size(), image.typeTests(), roots.program.recordLimit, TIMED,
+                call.job, call.statistics);
+    }
+
+    /** Finishes the frames of the exited item with this index, within its turn. */
+    void resume(int exited, SundaLane lane) {
+        resume(address, exited, lane, roots.objects, image);
+    }
+
+    /** Counts this round's exits by reason and line, and returns the commonest reason. */
+    String reportExits(SundaStatistics statistics) {
+        return reportExits(address, statistics);
+    }
+
+    @Override
+    public void close() {
+        destroy(address);
+        image.release();
+    }
+
+    /** For native code, which passes the arena that the kernel left, before any write is committed. */
+    private boolean validate(long arena) {
+        return image.validate(arena);
+    }
+
+    /** For native code, once items have run. {@code arena} is 0 if the kernel left the one sent as it was. */
+    private void commit(SundaJob job, long arena, long partials, int partialCount, boolean ordered) {
+        image.commit(arena);
+        if (partialCount > 0) {
+            job.handIn(partials, partialCount, ordered, image);
+        }
+    }
+
+    private native void launch(long round, long[] inputs, Object[] arrays, int[] descriptions, int arrayCount,
+            long arena, long arenaBytes, int typeTests, int recordLimit, boolean timed,
+            SundaJob job, SundaStatistics statistics);
+
+    private static native long create(SundaEngineHandle program, long device, long[] rootValues, long begin, long end);
+
+    /** Returns the first element and the end of those touched, for each of the program's arrays. */
+    private static native int[] touchedRanges(long round);
+
+    private static native boolean chooseKernel(
+            long round, int outsideArrays, long callBegin, long callEnd, boolean wait, SundaStatistics statistics);
+
+    private static native void resume(
+            long round, int exited, SundaLane lane, Object[] roots, SundaWords.Handles handles);
+
+    private static native String reportExits(long round, SundaStatistics statistics);
+
+    private static native void destroy(long round);
+}

@@ -1,0 +1,144 @@
+package java.util.stream;
+
+/** Takes items of one call through one device, round after round, and finishes those that leave it. */
+final class SundaEngineRounds {
+    private static final int PROBE_ITEMS = 8;
+    private static final boolean FORCES_EXITS =
+            Boolean.parseBoolean(SundaSettings.get().test.get("sunda.test.forceExits"));
+
+    /** Why {@link #run} stopped early. */
+    SundaEngineRefusal obstacle;
+    /** The sum of {@link SundaEngineRound#footprintBytes}. */
+    long footprintBytes;
+
+    private final SundaEngineCall call;
+    private final SundaEngineDevice device;
+    /** The user asked for this device: wait for the compiler, and give up on it only as a last resort. */
+    private final boolean required;
+
+    private long ranItems;
+    private long exitedItems;
+    private String exitReason;
+    /** If this program comes round again, launching its exited items a second time has cured nothing. */
+    private SundaEngineProgram lastRelaunched;
+
+    SundaEngineRounds(SundaEngineCall call, SundaEngineDevice device) {
+        this.call = call;
+        this.device = device;
+        this.required = call.site.placement == null;
+    }
+
+    /** Runs all of [begin, end), on the JVM if the device cannot. */
+    void finish(long begin, long end) {
+        long next = run(begin, end);
+        if (next < end) {
+            call.runOnJvm(next, end, obstacle.getMessage());
+        }
+    }
+
+    /** Finishes the items from {@code begin} to the one that it returns: {@code end}, unless there is an obstacle. */
+    long run(long begin, long end) {
+        long next = begin;
+        while (next < end && obstacle == null) {
+            next = runRound(next, end);
+            if (obstacle == null && keepsExiting()) {
+                obstacle = new SundaEngineRefusal(exitReason);
+            }
+        }
+        return next;
+    }
+
+    private long runRound(long begin, long end) {
+        SundaEngineRound round = prepare(begin, end);
+        if (round == null) {
+            return begin;
+        }
+        SundaEngineExits exits = null;
+        try (round) {
+            round.launch(call);
+            account(round, begin);
+            if (round.exits != null) {
+                exits = finishExits(round);
+            }
+        }
+        if (exits != null && exits.relaunchBegin < exits.relaunchEnd) {
+            lastRelaunched = round.roots.program;
+            finish(exits.relaunchBegin, exits.relaunchEnd);
+        }
+        return round.end;
+    }
+
+    /** Does all that can fail without harm. Returns null, and sets the obstacle, if some of it does. */
+    private SundaEngineRound prepare(long begin, long end) {
+        SundaEngineRound round = null;
+        try {
+            round = new SundaEngineRound(bindRoots());
+            boolean probes = round.roots.program.needsProbe && end - begin > PROBE_ITEMS;
+            round.plan(device, begin, probes ? begin + PROBE_ITEMS : end);
+            round.buildImage();
+            round.chooseKernel(call, required);
+            return round;
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+            if (round != null) {
+                round.close();
+            }
+            obstacle = SundaEngineRefusal.of(e);
+            return null;
+        }
+    }
+
+    private SundaEngineRoots bindRoots() {
+        SundaEngineRoots roots = call.site.find(call.job);
+        if (roots != null) {
+            return roots;
+        }
+        if (!required) {
+            throw SundaEngineRefusal.NOT_READY;
+        }
+        long start = System.nanoTime();
+        try {
+            return call.site.translateUnlessRefused(call.job);
+        } finally {
+            call.statistics.compileNanos += System.nanoTime() - start;
+        }
+    }
+
+    private void account(SundaEngineRound round, long begin) {
+        SundaEngineProgram program = round.roots.program;
+        if (round.end > begin) {
+            call.statistics.device = device.kind;
+            program.needsProbe = false;
+        }
+        if (round.outOfRecords) {
+            program.raiseRecordLimit();
+        }
+        if (round.obstacle != null) {
+            obstacle = new SundaEngineRefusal(round.obstacle);
+        }
+        ranItems += round.end - begin;
+        footprintBytes += round.footprintBytes;
+    }
+
+    private SundaEngineExits finishExits(SundaEngineRound round) {
+        SundaEngineProgram program = round.roots.program;
+        SundaEngineExits exits = new SundaEngineExits(call.job, round, program != lastRelaunched);
+        exitReason = round.reportExits(call.statistics);
+        call.statistics.addJvmItems(exits.jvmItems(), exitReason);
+        exits.finish();
+        // Exits that lead to a better program say nothing against the device.
+        if (program.isCurrent()) {
+            exitedItems += exits.jvmItems();
+        }
+        return exits;
+    }
+
+    private boolean keepsExiting() {
+        if (FORCES_EXITS) {
+            return false;
+        }
+        if (required) {
+            return ranItems >= Math.max(1024, call.size() / 4) && exitedItems > ranItems - ranItems / 16;
+        }
+        return ranItems >= 64 && exitedItems > ranItems / 4;
+    }
+}

@@ -1,0 +1,168 @@
+package java.util.stream;
+
+import static java.util.stream.SundaImageKind.INT;
+import static java.util.stream.SundaImageKind.LONG;
+import static java.util.stream.SundaImageKind.REFERENCE;
+
+import java.util.BitSet;
+import java.util.stream.SundaImageShape.Slot;
+import jdk.internal.misc.Unsafe;
+
+/** Commits what a kernel did to its copies of atomic locations, without losing another thread's updates. */
+final class SundaImageAtomics {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    private final SundaImageBuilder image;
+    private final SundaImageResult result;
+
+    SundaImageAtomics(SundaImageBuilder image, SundaImageResult result) {
+        this.image = image;
+        this.result = result;
+    }
+
+    /**
+     * Checks that the locations whose values the kernel used still hold what was sent, and changes the one that it
+     * changed. Returns false, having written nothing, if one does not, or if it changed several.
+     */
+    boolean validate() {
+        Cursor changed = null;
+        for (Cursor cursor = new Cursor(true); cursor.advance(); ) {
+            if (cursor.before() == cursor.after()) {
+                if (!cursor.holdsWhatWasSent()) {
+                    return false;
+                }
+            } else if (changed == null) {
+                changed = cursor.copy();
+            } else {
+                return false;
+            }
+        }
+        return changed == null || changed.compareAndSet();
+    }
+
+    /** Adds the deltas and, unless {@link #validate} has dealt with them, makes the volatile stores. */
+    void commit(boolean validated) {
+        if (image.atomicObjects.isEmpty()) {
+            return;
+        }
+        UNSAFE.fullFence();  // Whoever sees a counter change sees the plain writes before it.
+        for (Cursor cursor = new Cursor(false); cursor.advance(); ) {
+            if (cursor.before() != cursor.after()) {
+                cursor.add();
+            }
+        }
+        for (Cursor cursor = new Cursor(true); !validated && cursor.advance(); ) {
+            if (cursor.before() != cursor.after()) {
+                cursor.store();
+            }
+        }
+        UNSAFE.fullFence();
+    }
+
+    /** Walks the atomic locations of the objects that were observed, or of those that were not. */
+    private final class Cursor {
+        private final boolean observed;
+        private int number = -1;
+        private SundaImageShape shape;
+        private int next;
+        private int end;
+
+        private int kind;
+        private Object base;
+        private long heapOffset;
+        private long at;
+
+        Cursor(boolean observed) {
+            this.observed = observed;
+        }
+
+        /** Keeps the location only. */
+        Cursor copy() {
+            Cursor copy = new Cursor(observed);
+            copy.moveTo(kind, base, heapOffset, at);
+            return copy;
+        }
+
+        boolean advance() {
+            do {
+                if (next == end && !nextObject()) {
+                    return false;
+                }
+                Object object = image.objects.object(number);
+                if (shape.isArray()) {
+                    moveTo(shape.element, object, shape.heapBase + (long) next * shape.heapScale,
+                            image.data(number) + (long) next * SundaImageKind.size(shape.element));
+                } else {
+                    Slot slot = shape.atomics[next];
+                    moveTo(slot.kind, slot.base(object), slot.heapOffset, image.offset(number) + slot.imageOffset);
+                }
+                next++;
+            } while (base == null);
+            return true;
+        }
+
+        long before() {
+            return SundaImageKind.load(size(), null, image.address() + at);
+        }
+
+        long after() {
+            return SundaImageKind.load(size(), null, result.address + at);
+        }
+
+        boolean holdsWhatWasSent() {
+            UNSAFE.loadFence();
+            return kind == REFERENCE ? UNSAFE.getReference(base, heapOffset) == result.objectAt((int) before())
+                    : SundaImageKind.load(size(), base, heapOffset) == before();
+        }
+
+        boolean compareAndSet() {
+            if (kind == REFERENCE) {
+                return UNSAFE.compareAndSetReference(
+                        base, heapOffset, result.objectAt((int) before()), result.objectAt((int) after()));
+            }
+            return SundaImageKind.compareAndSet(size(), base, heapOffset, before(), after());
+        }
+
+        /** Only ints and longs have additions. Another kind is here because it shares its access with an atomic. */
+        void add() {
+            switch (kind) {
+                case INT -> UNSAFE.getAndAddInt(base, heapOffset, (int) (after() - before()));
+                case LONG -> UNSAFE.getAndAddLong(base, heapOffset, after() - before());
+                default -> store();
+            }
+        }
+
+        void store() {
+            if (kind == REFERENCE) {
+                UNSAFE.putReference(base, heapOffset, result.objectAt((int) after()));
+            } else {
+                SundaImageKind.store(size(), base, heapOffset, after());
+            }
+        }
+
+        private boolean nextObject() {
+            BitSet numbers = image.atomicObjects;
+            do {
+                number = numbers.nextSetBit(number + 1);
+            } while (number >= 0 && SundaImageArena.isObserved(result.address + image.offset(number)) != observed);
+            if (number < 0) {
+                return false;
+            }
+            shape = image.shape(number);
+            next = 0;
+            end = shape.isArray() ? image.endElement(number) : shape.atomics.length;
+            return true;
+        }
+
+        private void moveTo(int newKind, Object newBase, long newHeapOffset, long newAt) {
+            kind = newKind;
+            base = newBase;
+            heapOffset = newHeapOffset;
+            at = newAt;
+        }
+
+        private int size() {
+            return SundaImageKind.size(kind);
+        }
+    }
+}

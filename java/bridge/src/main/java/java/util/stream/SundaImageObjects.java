@@ -1,0 +1,132 @@
+package java.util.stream;
+
+import java.util.Arrays;
+import jdk.internal.misc.Unsafe;
+
+/** The objects of an image, numbered in the order of their handles, and found by identity or by handle. */
+final class SundaImageObjects {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    private static final int LEAST_CAPACITY = 64;
+    private static final int MOST_OBJECTS = 1 << 29;
+
+    int count;
+
+    private Object[] objects = {};
+    private final SundaImageMemory handles;
+    /** Open addressing, at most half full. An entry is an object's hash and then its number, or 0. */
+    private final SundaImageMemory table;
+    private final SundaImageMemory oldTable;
+    private int capacity;
+    private int shift;
+
+    SundaImageObjects(SundaImageMemory handles, SundaImageMemory table, SundaImageMemory oldTable) {
+        this.handles = handles;
+        this.table = table;
+        this.oldTable = oldTable;
+    }
+
+    /** Spreads the hash over its top bits, which choose the slot. So growing the table keeps the entries in order. */
+    static int hash(Object object) {
+        return System.identityHashCode(object) * 0x9E3779B9;
+    }
+
+    /** Starts anew with object 0, which stands for the static fields. */
+    void reset(int expected, int staticsHandle) {
+        clear();
+        reserve(Math.max(LEAST_CAPACITY, 2 * Integer.highestOneBit(expected)));
+        UNSAFE.putInt(handles.address, staticsHandle);
+        count = 1;
+    }
+
+    /** Lets go of the objects. */
+    void clear() {
+        Arrays.fill(objects, 0, count, null);
+        count = 0;
+    }
+
+    Object object(int number) {
+        return objects[number];
+    }
+
+    int handle(int number) {
+        return UNSAFE.getInt(handles.address + (long) Integer.BYTES * number);
+    }
+
+    /** The last object that starts at or before the handle, or else object 0. */
+    int numberAt(long handle) {
+        int low = 0;
+        for (int size = count; size > 1; size -= size / 2) {
+            low += handle(low + size / 2) <= handle ? size / 2 : 0;
+        }
+        return low;
+    }
+
+    /** Reads the first entry that a look-up will, so that the cache misses of several can overlap. */
+    long touch(int hash) {
+        return UNSAFE.getLong(entryAt(hash >>> shift));
+    }
+
+    /** Returns the object's number. A new object gets the next number, and the handle. */
+    int intern(Object object, int hash, int handle) {
+        if (count == capacity) {
+            grow();
+        }
+        for (int slot = hash >>> shift; ; slot = nextSlot(slot)) {
+            long entry = UNSAFE.getLong(entryAt(slot));
+            if (entry == 0) {
+                UNSAFE.putLong(entryAt(slot), (long) hash << Integer.SIZE | count);
+                UNSAFE.putInt(handles.address + (long) Integer.BYTES * count, handle);
+                objects[count] = object;
+                return count++;
+            }
+            if ((int) (entry >>> Integer.SIZE) == hash && objects[(int) entry] == object) {
+                return (int) entry;
+            }
+        }
+    }
+
+    private void grow() {
+        if (capacity == MOST_OBJECTS) {
+            throw new SundaEngineRefusal("the stream reaches too many objects");
+        }
+        long bytes = tableBytes();
+        oldTable.ensure(bytes);
+        UNSAFE.copyMemory(table.address, oldTable.address, bytes);
+        reserve(2 * capacity);
+        for (long at = 0; at < bytes; at += Long.BYTES) {
+            long entry = UNSAFE.getLong(oldTable.address + at);
+            if (entry != 0) {
+                int slot = (int) (entry >>> Integer.SIZE) >>> shift;
+                while (UNSAFE.getLong(entryAt(slot)) != 0) {
+                    slot = nextSlot(slot);
+                }
+                UNSAFE.putLong(entryAt(slot), entry);
+            }
+        }
+        oldTable.free();
+    }
+
+    /** Makes room for a power of two of objects, and empties the table. */
+    private void reserve(int room) {
+        if (objects.length < room) {
+            objects = Arrays.copyOf(objects, room);
+        }
+        capacity = room;
+        shift = Integer.numberOfLeadingZeros(room);
+        handles.ensure((long) Integer.BYTES * room);
+        table.ensure(tableBytes());
+        UNSAFE.setMemory(table.address, tableBytes(), (byte) 0);
+    }
+
+    private long tableBytes() {
+        return 2L * Long.BYTES * capacity;
+    }
+
+    private long entryAt(int slot) {
+        return table.address + (long) Long.BYTES * slot;
+    }
+
+    private int nextSlot(int slot) {
+        return (slot + 1) & (2 * capacity - 1);
+    }
+}

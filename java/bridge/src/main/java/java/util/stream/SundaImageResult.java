@@ -1,0 +1,135 @@
+package java.util.stream;
+
+import static java.util.stream.SundaImageArena.offsetOf;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.stream.SundaImageShape.Slot;
+import jdk.internal.misc.Unsafe;
+
+/**
+ * The arena that a kernel left. It turns handles into objects, and builds those from the pool when they are first
+ * asked for. So garbage, whose references may be stale, is never followed.
+ */
+final class SundaImageResult {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    private static final int FIRST_ROOM = 16;
+
+    final long address;
+
+    private final SundaImageBuilder image;
+    private final SundaImageShape[] shapes;
+    /** Once one is built, its header in the pool is the complement of its index here, which no real header is. */
+    private Object[] survivors = new Object[FIRST_ROOM];
+    private int count;
+    /** Pairs of a survivor's handle and class id, for those whose references are yet to be set. */
+    private int[] unlinked = new int[2 * FIRST_ROOM];
+    private int unlinkedWords;
+
+    SundaImageResult(SundaImageBuilder image, long address) {
+        this.image = image;
+        this.address = address;
+        this.shapes = image.layout.shapesById();
+    }
+
+    /** Many threads may ask for the image's objects at once, but only one for those of the pool. */
+    Object objectAt(int handle) {
+        if (isOld(handle)) {
+            return oldObject(handle);
+        }
+        Object object = survivor(handle);
+        while (unlinkedWords > 0) {
+            unlinkedWords -= 2;
+            link(unlinked[unlinkedWords], shapes[unlinked[unlinkedWords + 1]]);
+        }
+        UNSAFE.storeFence();  // As at the end of a constructor that sets final fields.
+        return object;
+    }
+
+    Object objectAtSynchronized(int handle) {
+        if (isOld(handle)) {
+            return oldObject(handle);
+        }
+        synchronized (this) {
+            return objectAt(handle);
+        }
+    }
+
+    private boolean isOld(int handle) {
+        return offsetOf(handle) < image.size();
+    }
+
+    private Object oldObject(int handle) {
+        return handle == 0 ? null : image.objects.object(image.objects.numberAt(handle));
+    }
+
+    private Object survivor(int handle) {
+        long at = address + offsetOf(handle);
+        int header = UNSAFE.getInt(at);
+        if (header < 0) {
+            return survivors[~header];
+        }
+        SundaImageShape shape = shapes[SundaImageArena.classId(at)];
+        Object object = shape.isArray() ? newArray(at, shape) : newObject(at, shape);
+        if (count == survivors.length) {
+            survivors = Arrays.copyOf(survivors, 2 * count);
+        }
+        if (shape.element == SundaImageKind.REFERENCE || shape.references.length > 0) {
+            linkLater(handle, shape);
+        }
+        UNSAFE.putInt(at, ~count);
+        survivors[count++] = object;
+        return object;
+    }
+
+    private Object newArray(long at, SundaImageShape shape) {
+        int length = SundaImageArena.length(at);
+        Object array = Array.newInstance(shape.get().getComponentType(), length);
+        if (shape.element != SundaImageKind.REFERENCE) {
+            UNSAFE.copyMemory(null, address + SundaImageArena.data(at), array, shape.heapBase,
+                    (long) length * shape.heapScale);
+        }
+        return array;
+    }
+
+    private static Object newObject(long at, SundaImageShape shape) {
+        Object object;
+        try {
+            object = UNSAFE.allocateInstance(shape.get());
+        } catch (InstantiationException e) {
+            throw new InternalError("a kernel allocated an abstract class", e);
+        }
+        for (Slot slot : shape.primitives) {
+            long bits = SundaImageKind.load(slot.size, null, at + slot.imageOffset);
+            SundaImageKind.store(slot.size, object, slot.heapOffset, bits);
+        }
+        return object;
+    }
+
+    private void linkLater(int handle, SundaImageShape shape) {
+        if (unlinkedWords == unlinked.length) {
+            unlinked = Arrays.copyOf(unlinked, 2 * unlinkedWords);
+        }
+        unlinked[unlinkedWords++] = handle;
+        unlinked[unlinkedWords++] = shape.id;
+    }
+
+    private void link(int handle, SundaImageShape shape) {
+        long at = address + offsetOf(handle);
+        Object object = survivor(handle);
+        if (object instanceof Object[] array) {
+            long data = address + SundaImageArena.data(at);
+            for (int i = 0; i < array.length; i++) {
+                array[i] = referent(data + (long) Integer.BYTES * i);
+            }
+        }
+        for (Slot slot : shape.references) {
+            UNSAFE.putReference(object, slot.heapOffset, referent(at + slot.imageOffset));
+        }
+    }
+
+    private Object referent(long at) {
+        int handle = UNSAFE.getInt(at);
+        return isOld(handle) ? oldObject(handle) : survivor(handle);
+    }
+}

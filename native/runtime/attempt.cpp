@@ -1,0 +1,129 @@
+#include "runtime/attempt.h"
+
+#include <algorithm>
+#include <random>
+
+#include "support/stopwatch.h"
+#include "support/trace.h"
+
+namespace sunda {
+namespace {
+
+uint64_t fresh_seed() {
+  thread_local std::mt19937_64 generator = [] {
+    std::random_device entropy;
+    std::seed_seq seeds{entropy(), entropy(), entropy(), entropy()};
+    return std::mt19937_64(seeds);
+  }();
+  return generator();
+}
+
+int64_t size_or_zero(Range range) { return range.empty() ? 0 : range.size(); }
+
+}  // namespace
+
+Attempt::Attempt(std::shared_ptr<Variant> variant, Device& device, std::vector<int64_t> root_values,
+                 Range items)
+    : variant_(std::move(variant)),
+      device_(device),
+      root_values_(std::move(root_values)),
+      items_(items),
+      footprint_(footprint_of(program(), root_values_, items_)) {}
+
+Range Attempt::touched(size_t use) const {
+  const Range reads = footprint_.reads[use], writes = footprint_.writes[use];
+  if (reads.empty()) return writes.empty() ? Range{} : writes;
+  if (writes.empty()) return reads;
+  return {std::min(reads.begin, writes.begin), std::max(reads.end, writes.end)};
+}
+
+bool Attempt::find_kernel(bool pinnable) {
+  const Target target = target_for(device_, program(), pinnable);
+  kernel_ = variant_->find_kernel(device_, target, footprint_.proofs);
+  return kernel_ != nullptr;
+}
+
+void Attempt::make_kernel(bool pinnable, Range call) {
+  const Target target = target_for(device_, program(), pinnable);
+  const Proofs proofs =
+      footprint_of(program(), root_values_, call).proofs.common_with(footprint_.proofs);
+  kernel_ = &variant_->make_kernel(device_, target, proofs);
+}
+
+void Attempt::run(const HeapImage& image, Options options) {
+  const Settings::Test& test = settings().test;
+  const uint32_t record_limit =
+      test.records == 0 ? options.record_limit : std::min(options.record_limit, test.records);
+  result_ = run_round({.program = program(),
+                       .loaded = *kernel_,
+                       .workers = pool_workers(),
+                       .table = image.table,
+                       .items = items_,
+                       .root_values = root_values_,
+                       .footprint = footprint_,
+                       .inputs = image.inputs,
+                       .arrays = image.arrays,
+                       .arena = image.arena,
+                       .type_tests = image.type_tests,
+                       .record_limit = record_limit,
+                       .seed = fresh_seed(),
+                       .validate = std::move(options.validate),
+                       .timed = options.timed,
+                       .record_room = test.records,
+                       .pool_bytes = test.pool_bytes});
+  if (!result_.records.empty()) {
+    exited_ = ExitedItems(result_.records, program().record_words);
+    ran_out_of_records_ =
+        never_ran_items() > 0 && result_.records.size() / program().record_words >= record_limit;
+  }
+  for (size_t i = 0; i < exited_.size(); ++i) {
+    const abi::RecordHeader header = header_of(exited_[i].front());
+    variant_->learn(header);
+    ++causes_[header.cause];
+  }
+  if (settings().trace) trace_round(image);
+}
+
+bool Attempt::pool_overflowed() const {
+  const auto is_exhaustion = [&](const auto& cause) {
+    return program().exits[cause.first].reason == ExitReason::kPoolExhausted;
+  };
+  const bool stopped_early =
+      never_ran_items() > 0 && !ran_out_of_records_ && result_.failure.empty() && !result_.rejected;
+  return program().allocates && (stopped_early || std::ranges::any_of(causes_, is_exhaustion));
+}
+
+int64_t Attempt::footprint_bytes(const HeapImage& image) const {
+  auto bytes = static_cast<int64_t>(image.arena.size());
+  for (const OutsideArray& array : image.arrays) {
+    const int64_t elements = array.header != 0 ? array.length
+                                               : size_or_zero(footprint_.reads[array.use]) +
+                                                     size_or_zero(footprint_.writes[array.use]);
+    bytes += elements * size_of(array.kind);
+  }
+  return bytes;
+}
+
+void Attempt::trace_round(const HeapImage& image) const {
+  const int number = variant_->number();
+  const RoundCosts& costs = result_.costs;
+  trace(
+      "program {}: items {} to {} on {}, {} never ran; kernel {:.3f} ms, transfer {:.3f} ms; "
+      "arena of {} bytes and {} arrays; {} bytes up, {} down",
+      number, items_.begin, result_.end, device_.traits().kind, never_ran_items(),
+      to_milliseconds(costs.kernel), to_milliseconds(costs.transfer), image.arena.size(),
+      image.arrays.size(), costs.uploaded_bytes, costs.downloaded_bytes);
+  if (program().allocates) {
+    trace("program {}: allocated {} bytes, with {} refills{}", number, costs.allocated_bytes,
+          costs.refills, pool_overflowed() ? "; the pool ran out" : "");
+  }
+  for (const auto& [cause, count] : causes_) {
+    const ExitPoint& exit = program().exits[cause];
+    trace("program {}: {} deoptimized ({}): {}", number, count, name_of(exit.reason),
+          exit.description);
+  }
+  if (result_.rejected) trace("program {}: atomics failed validation", number);
+  if (!result_.failure.empty()) trace("program {}: failed: {}", number, result_.failure);
+}
+
+}  // namespace sunda
