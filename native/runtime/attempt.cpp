@@ -68,9 +68,7 @@ void Attempt::run(const HeapImage& image, Options options) {
                        .record_limit = record_limit,
                        .seed = fresh_seed(),
                        .validate = std::move(options.validate),
-                       .timed = options.timed,
-                       .record_room = test.records,
-                       .pool_bytes = test.pool_bytes});
+                       .timed = options.timed});
   if (!result_.records.empty()) {
     exited_ = ExitedItems(result_.records, program().record_words);
     ran_out_of_records_ =

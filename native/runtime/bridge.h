@@ -27,18 +27,18 @@ auto bridge_call(JNIEnv* env, Body&& body) noexcept -> decltype(body()) {
 }
 
 template <class T>
-jlong to_address(T* pointer) {
+jlong to_jlong(T* pointer) {
   return reinterpret_cast<jlong>(pointer);
 }
 
 template <class T>
-T* from_address(jlong address) {
+T* from_jlong(jlong address) {
   return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
 /// The address for a new SundaEngineHandle, which shares the object until it is collected.
 inline jlong new_handle(std::shared_ptr<void> object) {
-  return to_address(new std::shared_ptr<void>(std::move(object)));
+  return to_jlong(new std::shared_ptr<void>(std::move(object)));
 }
 
 const std::shared_ptr<void>& handle_target(JNIEnv* env, jobject handle);

@@ -16,7 +16,8 @@ ExitedItems::ExitedItems(std::span<const int64_t> words, int record_words) {
     records_.push_back(words.subspan(at, record_words));
   }
   const auto item_of = [](Record record) { return header_of(record).item; };
-  std::ranges::stable_sort(records_, {}, item_of);
+  std::ranges::sort(records_, {},
+                    [&](Record record) { return std::pair(item_of(record), record.data()); });
   for (size_t end = 1; end <= records_.size(); ++end) {
     if (end == records_.size() || item_of(records_[end]) != item_of(records_[end - 1])) {
       starts_.push_back(end);

@@ -34,11 +34,11 @@ std::string string_at(JNIEnv* env, jobjectArray strings, jsize index) {
 }  // namespace
 
 const std::shared_ptr<void>& handle_target(JNIEnv* env, jobject handle) {
-  return *from_address<std::shared_ptr<void>>(env->GetLongField(handle, kHandleAddress.id(env)));
+  return *from_jlong<std::shared_ptr<void>>(env->GetLongField(handle, kHandleAddress.id(env)));
 }
 
 SUNDA_NATIVE(void, SundaEngineHandle, release)(JNIEnv*, jclass, jlong address) {
-  delete from_address<std::shared_ptr<void>>(address);
+  delete from_jlong<std::shared_ptr<void>>(address);
 }
 
 SUNDA_NATIVE(void, SundaEngineDevice,
@@ -59,11 +59,9 @@ SUNDA_NATIVE(void, SundaEngineDevice,
 SUNDA_NATIVE(jlong, SundaEngineDevice, open)(JNIEnv* env, jclass, jstring java_name) {
   return bridge_call(env, [&] {
     const std::string name = from_java_string(env, java_name);
-    const DeviceOptions options{.memory_limit = settings().device_memory,
-                                .fault = settings().test.fault};
-    std::unique_ptr<Device> device = open_device(name, options);
+    std::unique_ptr<Device> device = open_device(name);
     trace("opened {}: {}", name, device->traits().description);
-    return to_address(device.release());
+    return to_jlong(device.release());
   });
 }
 

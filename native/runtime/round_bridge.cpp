@@ -52,7 +52,7 @@ std::vector<OutsideArray> read_outside_arrays(JNIEnv* env, jintArray description
 /// Validation writes last of all, so one that throws has written nothing, and merely fails.
 bool validate(JNIEnv* env, jobject round, std::span<const std::byte> arena) {
   try {
-    return kValidate.call<bool>(env, round, to_address(arena.data()));
+    return kValidate.call<bool>(env, round, to_jlong(arena.data()));
   } catch (const JavaException&) {
     env->ExceptionClear();
     return false;
@@ -70,7 +70,7 @@ jlongArray describe_exits(JNIEnv* env, const Attempt& attempt) {
   for (size_t i = 0; i < attempt.exited().size(); ++i) {
     const std::span<const Record> records = attempt.exited()[i];
     words.push_back(header_of(records.back()).item);
-    words.push_back(to_address(records.back().data() + abi::kRecordHeaderWords));
+    words.push_back(to_jlong(records.back().data() + abi::kRecordHeaderWords));
     words.push_back(static_cast<jlong>(action_for(attempt.program(), records)));
   }
   const auto length = static_cast<jsize>(words.size());
@@ -84,8 +84,8 @@ void commit(JNIEnv* env, jobject round, jobject job, const Attempt& attempt) {
   const Program& program = attempt.program();
   const auto partials = static_cast<jint>(result.partials.size() / (1 + program.carried.size()));
   if (result.arena.empty() && partials == 0 && result.records.empty()) return;
-  const jlong arena = result.arena.empty() ? 0 : to_address(result.arena.data());
-  kCommit.call<void>(env, round, job, arena, to_address(result.partials.data()), partials,
+  const jlong arena = result.arena.empty() ? 0 : to_jlong(result.arena.data());
+  kCommit.call<void>(env, round, job, arena, to_jlong(result.partials.data()), partials,
                      static_cast<jboolean>(program.ordered));
 }
 
@@ -108,14 +108,14 @@ void report_outcome(JNIEnv* env, jobject round, const Attempt& attempt) {
 SUNDA_NATIVE(jlong, SundaEngineRound, create)(JNIEnv* env, jclass, jobject program, jlong device,
                                               jlongArray root_values, jlong begin, jlong end) {
   return bridge_call(env, [&] {
-    return to_address(new Attempt(from_handle<Variant>(env, program), *from_address<Device>(device),
-                                  to_vector(env, root_values), {begin, end}));
+    return to_jlong(new Attempt(from_handle<Variant>(env, program), *from_jlong<Device>(device),
+                                to_vector(env, root_values), {begin, end}));
   });
 }
 
 SUNDA_NATIVE(jintArray, SundaEngineRound, touchedRanges)(JNIEnv* env, jclass, jlong address) {
   return bridge_call(env, [&] {
-    const Attempt& attempt = *from_address<Attempt>(address);
+    const Attempt& attempt = *from_jlong<Attempt>(address);
     std::vector<jint> bounds;
     for (size_t use = 0; use < attempt.program().arrays.size(); ++use) {
       const Range touched = attempt.touched(use);
@@ -133,7 +133,7 @@ SUNDA_NATIVE(jboolean, SundaEngineRound,
              chooseKernel)(JNIEnv* env, jclass, jlong address, jint outside_arrays,
                            jlong call_begin, jlong call_end, jboolean wait, jobject statistics) {
   return bridge_call(env, [&]() -> jboolean {
-    Attempt& attempt = *from_address<Attempt>(address);
+    Attempt& attempt = *from_jlong<Attempt>(address);
     const bool pinnable = may_pin(env, outside_arrays);
     if (attempt.find_kernel(pinnable)) return JNI_TRUE;
     if (wait == JNI_FALSE) return JNI_FALSE;
@@ -150,16 +150,15 @@ SUNDA_NATIVE(void, SundaEngineRound, launch)(JNIEnv* env, jobject round, jlong a
                                              jlong arena_bytes, jint type_tests, jint record_limit,
                                              jboolean timed, jobject job, jobject statistics) {
   jni_boundary(env, [&] {
-    Attempt& attempt = *from_address<Attempt>(address);
+    Attempt& attempt = *from_jlong<Attempt>(address);
     const std::vector<int64_t> inputs = to_vector(env, java_inputs);
     const std::vector<OutsideArray> arrays = read_outside_arrays(env, descriptions, array_count);
     const std::unique_ptr<ArrayTable> table = java_arrays(env, java_arrays_table);
-    const HeapImage image{
-        .inputs = inputs,
-        .arrays = arrays,
-        .table = *table,
-        .arena = {from_address<std::byte>(arena), static_cast<size_t>(arena_bytes)},
-        .type_tests = static_cast<abi::Handle>(type_tests)};
+    const HeapImage image{.inputs = inputs,
+                          .arrays = arrays,
+                          .table = *table,
+                          .arena = {from_jlong<std::byte>(arena), static_cast<size_t>(arena_bytes)},
+                          .type_tests = static_cast<abi::Handle>(type_tests)};
     attempt.run(image, {.record_limit = static_cast<uint32_t>(record_limit),
                         .timed = timed != JNI_FALSE,
                         .validate = [&](auto result) { return validate(env, round, result); }});
@@ -174,7 +173,7 @@ SUNDA_NATIVE(void, SundaEngineRound, launch)(JNIEnv* env, jobject round, jlong a
 SUNDA_NATIVE(jstring, SundaEngineRound, reportExits)(JNIEnv* env, jclass, jlong address,
                                                      jobject statistics) {
   return jni_boundary(env, [&] {
-    const Attempt& attempt = *from_address<Attempt>(address);
+    const Attempt& attempt = *from_jlong<Attempt>(address);
     const std::vector<ExitPoint>& exits = attempt.program().exits;
     for (const auto& [cause, count] : attempt.causes()) {
       Statistics(env, statistics).add_exits(exits[cause], count);
@@ -188,7 +187,7 @@ SUNDA_NATIVE(jstring, SundaEngineRound, reportExits)(JNIEnv* env, jclass, jlong 
 SUNDA_NATIVE(void, SundaEngineRound, resume)(JNIEnv* env, jclass, jlong address, jint exited,
                                              jobject lane, jobjectArray roots, jobject handles) {
   jni_boundary(env, [&] {
-    const Attempt& attempt = *from_address<Attempt>(address);
+    const Attempt& attempt = *from_jlong<Attempt>(address);
     resume_item(
         env, attempt.program(), attempt.exited()[exited],
         {.lane = lane, .roots = roots, .root_values = attempt.root_values(), .handles = handles});
@@ -196,7 +195,7 @@ SUNDA_NATIVE(void, SundaEngineRound, resume)(JNIEnv* env, jclass, jlong address,
 }
 
 SUNDA_NATIVE(void, SundaEngineRound, destroy)(JNIEnv*, jclass, jlong address) {
-  delete from_address<Attempt>(address);
+  delete from_jlong<Attempt>(address);
 }
 
 }  // namespace sunda
