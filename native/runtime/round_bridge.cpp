@@ -22,7 +22,7 @@ const BootMethod kValidate{kRound, "validate", "(J)Z"};
 const BootMethod kCommit{kRound, "commit", "(Ljava/util/stream/SundaJob;JJIZ)V"};
 
 constexpr const char* kRejection =
-    "the stream depends on the values of atomics, and either changed several of them or met "
+    "depends on the values of atomics, and either changed several of them or met "
     "another thread's change";
 
 /// What SundaEngineExits does with an item.

@@ -74,7 +74,7 @@ uint16_t Variant::id_of(const Class& klass) {
   const std::lock_guard lock(mutex_);
   const auto index = static_cast<size_t>(std::ranges::find(classes_, &klass) - classes_.begin());
   if (index == std::numeric_limits<uint16_t>::max()) {
-    throw Refusal("the stream reaches objects of too many classes");
+    throw Refusal("reaches objects of too many classes");
   }
   if (index == classes_.size()) classes_.push_back(&klass);
   return index + 1;

@@ -60,7 +60,9 @@ abstract class SundaCall {
         try {
             Object result;
             if (source != null) {
-                result = offload(new SundaPlan(site, stages, source, statistics));
+                SundaEngineRoute route = placement.route(size, statistics);
+                result = offload(new SundaPlan(site, stages, source, route, statistics));
+                route.finish();
                 require(statistics);
             } else {
                 if (earlier == null && readsElements(stages)) {

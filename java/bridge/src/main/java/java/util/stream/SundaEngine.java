@@ -1,6 +1,6 @@
 package java.util.stream;
 
-/** Runs jobs: on the device that the user chose, or else wherever each has proved fastest. */
+/** The way into the engine, which runs jobs on the device that the user chose, or else wherever they are fastest. */
 final class SundaEngine {
     private SundaEngine() {
     }
@@ -40,26 +40,5 @@ final class SundaEngine {
             }
         }
         return (SundaEngineSite) state;
-    }
-
-    /** Finishes the items in [begin, end), on the JVM if need be, or throws what the stream should throw. */
-    static void run(SundaJob job, long begin, long end, SundaStatistics statistics) {
-        if (begin >= end) {
-            return;
-        }
-        SundaEngineSite site = site(job.site);
-        SundaEngineCall call = new SundaEngineCall(site, job, begin, end, statistics);
-        if (site.placement != null) {
-            new SundaEngineRoute(site.placement, call).run();
-            return;
-        }
-        SundaEngineDevice device;
-        try {
-            device = SundaEngineDevice.required();
-        } catch (SundaEngineRefusal e) {
-            call.runOnJvm(begin, end, e.getMessage());
-            return;
-        }
-        new SundaEngineRounds(call, device).finish(begin, end);
     }
 }

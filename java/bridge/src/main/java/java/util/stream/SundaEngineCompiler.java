@@ -56,7 +56,7 @@ final class SundaEngineCompiler implements Runnable {
         void run() {
             SundaEngineRefusal refusal = null;
             try {
-                compile(SundaEngineRoute.deviceAt(place));
+                compile(SundaEngineAutoRoute.deviceAt(place));
             } catch (RuntimeException | VirtualMachineError | LinkageError e) {
                 refusal = SundaEngineRefusal.of(e);
             }

@@ -69,7 +69,7 @@ final class SundaEnginePlacement {
         if (obstacle != null) {
             return obstacle;
         }
-        return ready != 0 ? "the JVM was faster at this size" : "the stream had not run long enough to be compiled";
+        return ready != 0 ? "is faster on the JVM at this size" : "has not run long enough to be worth compiling";
     }
 
     int ready() {
@@ -85,12 +85,11 @@ final class SundaEnginePlacement {
         return sizeOf(items).costs;
     }
 
-    /** Notes that {@code items} of a call's {@code callItems} took so long. */
-    void ranOnJvm(long callItems, long items, long nanos) {
-        Size size = sizeOf(callItems);
+    void ranOnJvm(long items, long nanos) {
+        Size size = sizeOf(items);
         size.costs.record(JVM, items, nanos);
         double cost = size.costs.jvmCost();
-        double callNanos = cost * callItems;
+        double callNanos = cost * items;
         size.isLong = callNanos >= LEAST_MOVABLE_NANOS;
         size.untimedCalls = nanos < ALWAYS_TIMED_NANOS && ready == 0 ? SHORT_CALLS_PER_TIMING : 0;
         synchronized (this) {

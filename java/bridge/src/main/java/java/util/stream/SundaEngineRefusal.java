@@ -3,7 +3,7 @@ package java.util.stream;
 /** A device cannot run some items, none of which has had an effect. It never reaches the user's code. */
 final class SundaEngineRefusal extends RuntimeException {
     /** The program or its kernel is not compiled yet, and the caller would not wait. */
-    static final SundaEngineRefusal NOT_READY = new SundaEngineRefusal("the kernel was still being compiled");
+    static final SundaEngineRefusal NOT_READY = new SundaEngineRefusal("is still being compiled");
 
     private static final long serialVersionUID = 1;
 
@@ -14,6 +14,7 @@ final class SundaEngineRefusal extends RuntimeException {
 
     /** Any failure before commit, such as running out of memory, is only a reason to use the JVM. */
     static SundaEngineRefusal of(Throwable failure) {
-        return failure instanceof SundaEngineRefusal refusal ? refusal : new SundaEngineRefusal(failure.toString());
+        return failure instanceof SundaEngineRefusal refusal ? refusal
+                : new SundaEngineRefusal("could not be offloaded: ".concat(failure.toString()));
     }
 }

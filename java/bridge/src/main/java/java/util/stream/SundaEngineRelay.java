@@ -18,14 +18,17 @@ final class SundaEngineRelay {
     private final SundaEnginePlacement placement;
     private final SundaEngineCall call;
     private final long begin;
+    private final long itemsLeft;
     private final int readyAtStart;
     private final int threads = AbstractTask.getLeafTarget() / 4 + 1;
     private final long start = System.nanoTime();
     private final AtomicLong next;
     private volatile boolean stopped;
 
-    SundaEngineRelay(SundaEnginePlacement placement, SundaEngineCall call, long begin, int ready) {
-        this.placement = placement;
+    /** @param itemsLeft in the stream, which may go on past the end of the call */
+    SundaEngineRelay(SundaEngineCall call, long begin, long itemsLeft, int ready) {
+        this.placement = call.site.placement;
+        this.itemsLeft = itemsLeft;
         this.call = call;
         this.begin = begin;
         this.readyAtStart = ready;
@@ -69,8 +72,8 @@ final class SundaEngineRelay {
     }
 
     private void lookUp(long elapsed) {
-        long claimed = next.get();
-        double nanosLeft = (double) elapsed * (call.end - claimed) / (claimed - begin);
+        long claimed = next.get() - begin;
+        double nanosLeft = (double) elapsed * (itemsLeft - claimed) / claimed;
         if ((placement.ready() & ~readyAtStart) != 0) {
             if (nanosLeft > LEAST_NANOS_TO_MOVE) {
                 stopped = true;

@@ -36,7 +36,13 @@ final class SundaEngineSite {
     }
 
     void ranStock(long items, long nanos) {
-        placement.ranOnJvm(items, items, nanos);
+        placement.ranOnJvm(items, nanos);
+    }
+
+    /** Begins a stream of so many items, which the engine wants. */
+    SundaEngineRoute route(long items, SundaStatistics statistics) {
+        return placement == null ? new SundaEngineFixedRoute(this, statistics)
+                : new SundaEngineAutoRoute(this, items, statistics);
     }
 
     /** Why the engine does not want calls. */
@@ -68,7 +74,7 @@ final class SundaEngineSite {
         add(program);
         SundaEngineRoots roots = program.bind(job);
         if (roots == null) {
-            throw new SundaEngineRefusal("another thread changed the stream's objects while it was being compiled");
+            throw new SundaEngineRefusal("uses objects that another thread changed while it was being compiled");
         }
         return roots;
     }
@@ -86,7 +92,7 @@ final class SundaEngineSite {
 
     private synchronized SundaEngineHandle beginTranslation() {
         if (translations == MOST_TRANSLATIONS) {
-            throw refusal != null ? refusal : new SundaEngineRefusal("the stream was compiled too many times");
+            throw refusal != null ? refusal : new SundaEngineRefusal("has been compiled too many times");
         }
         translations++;
         if (profile == null) {

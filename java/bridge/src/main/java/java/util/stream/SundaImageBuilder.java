@@ -151,7 +151,7 @@ final class SundaImageBuilder {
         useEnd[index] = !isInArena(use.kind, access) ? begin : whole ? length : touched[2 * index + 1];
         int number = objects.intern(array, SundaImageObjects.hash(array), nextHandle());
         if (number != index + 1) {
-            throw new SundaEngineRefusal("the program names one array twice");
+            throw new IllegalStateException("the program names one array twice");
         }
         rootData[use.root] = addArray(number, array, shapeOf(array), access, begin, useEnd[index]);
     }
@@ -326,7 +326,7 @@ final class SundaImageBuilder {
         long offset = top;
         top += bytes;
         if (top > MOST_BYTES) {
-            throw new SundaEngineRefusal("the objects that the stream reaches take more than 12 GB");
+            throw new SundaEngineRefusal("reaches more than 12 GB of objects");
         }
         arena.ensure(top);
         return offset;

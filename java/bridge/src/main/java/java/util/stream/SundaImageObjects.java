@@ -87,7 +87,7 @@ final class SundaImageObjects {
 
     private void grow() {
         if (capacity == MOST_OBJECTS) {
-            throw new SundaEngineRefusal("the stream reaches too many objects");
+            throw new SundaEngineRefusal("reaches too many objects");
         }
         long bytes = tableBytes();
         oldTable.ensure(bytes);

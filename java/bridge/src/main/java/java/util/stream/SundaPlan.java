@@ -17,11 +17,15 @@ final class SundaPlan {
     final SundaSource source;
     final SundaStatistics statistics;
 
+    private final SundaSite site;
+    private final SundaEngineRoute route;
     /** False after a stateful stage, whose results are not the stream's source elements. */
     private final boolean countsItems;
 
-    SundaPlan(SundaSite site, PipelineHelper<Object> stages, SundaSource source, SundaStatistics statistics) {
+    SundaPlan(SundaSite site, PipelineHelper<Object> stages, SundaSource source, SundaEngineRoute route,
+            SundaStatistics statistics) {
         this.site = site;
+        this.route = route;
         this.stages = stages;
         this.source = source;
         this.statistics = statistics;
@@ -92,7 +96,7 @@ final class SundaPlan {
         if (countsItems) {
             statistics.items += part.size;
         }
-        SundaEngine.run(job, part.begin, part.begin + part.size, statistics);
+        route.run(job, part.begin, part.begin + part.size);
         part.checkUnmodified();
         return job.result();
     }
