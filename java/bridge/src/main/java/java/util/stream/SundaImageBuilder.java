@@ -107,11 +107,10 @@ final class SundaImageBuilder {
 
     /** What the kernel does to the elements of an array that are in the arena; nothing if there are none. */
     int elementAccess(int number, SundaImageShape shape) {
-        long end = number + 1 < objects.count ? offset(number + 1) : offsetOf(typeTests == 0 ? nextHandle() : typeTests);
-        if (end - offset(number) == ARRAY_HEADER_BYTES) {
-            return 0;
+        if (isUse(number)) {
+            return isInArena(shape.element, useAccess[number - 1]) ? useAccess[number - 1] : 0;
         }
-        return isUse(number) ? useAccess[number - 1] : layout.elementAccess[shape.element];
+        return isInline(shape.element, endElement(number)) ? layout.elementAccess[shape.element] : 0;
     }
 
     /** Of an array with elements in the arena: the offset of element 0, which need not be one of them. */
@@ -182,6 +181,12 @@ final class SundaImageBuilder {
         return kind == REFERENCE || SundaImageAccess.isAtomic(access);
     }
 
+    /** Whether the elements of an array that no root leads to are in the arena. */
+    private boolean isInline(int kind, int length) {
+        return isInArena(kind, layout.elementAccess[kind])
+                || (long) length * SundaImageKind.size(kind) <= LARGEST_INLINE_BYTES;
+    }
+
     private int handleOf(Object object) {
         return object == null ? 0 : handleOf(object, SundaImageObjects.hash(object));
     }
@@ -228,8 +233,7 @@ final class SundaImageBuilder {
     private void addReachedArray(int number, Object array, SundaImageShape shape) {
         int access = layout.elementAccess[shape.element];
         int length = Array.getLength(array);
-        boolean inline = isInArena(shape.element, access)
-                || (long) length * SundaImageKind.size(shape.element) <= LARGEST_INLINE_BYTES;
+        boolean inline = isInline(shape.element, length);
         if (access != 0 && !inline) {
             outside.add(array, shape.element, length, -1, nextHandle());
         }
@@ -275,7 +279,8 @@ final class SundaImageBuilder {
         for (Slot slot : shape.references) {
             Object base = slot.base(object);
             boolean seen = base != null && SundaImageAccess.isSeen(slot.access);
-            storeHandle(offset + slot.imageOffset, seen ? handleOf(UNSAFE.getReference(base, slot.heapOffset)) : UNREAD);
+            int handle = seen ? handleOf(UNSAFE.getReference(base, slot.heapOffset)) : UNREAD;
+            storeHandle(offset + slot.imageOffset, handle);
         }
     }
 

@@ -6,12 +6,14 @@ import jdk.internal.misc.Unsafe;
 /** The objects of an image, numbered in the order of their handles, and found by identity or by handle. */
 final class SundaImageObjects {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-    private static final int LEAST_CAPACITY = 64;
+    private static final int CHUNK_BITS = 8;
+    private static final int CHUNK_SIZE = 1 << CHUNK_BITS;
     private static final int MOST_OBJECTS = 1 << 29;
 
     int count;
 
-    private Object[] objects = {};
+    /** Small arrays, new for each image: storing into an old one costs G1 a fence, which doubles the walk's time. */
+    private Object[][] chunks = {};
     private final SundaImageMemory handles;
     /** Open addressing, at most half full. An entry is an object's hash and then its number, or 0. */
     private final SundaImageMemory table;
@@ -33,19 +35,18 @@ final class SundaImageObjects {
     /** Starts anew with object 0, which stands for the static fields. */
     void reset(int expected, int staticsHandle) {
         clear();
-        reserve(Math.max(LEAST_CAPACITY, 2 * Integer.highestOneBit(expected)));
-        UNSAFE.putInt(handles.address, staticsHandle);
-        count = 1;
+        reserve(Math.max(CHUNK_SIZE, 2 * Integer.highestOneBit(expected)));
+        append(null, staticsHandle);
     }
 
     /** Lets go of the objects. */
     void clear() {
-        Arrays.fill(objects, 0, count, null);
+        Arrays.fill(chunks, 0, (count + CHUNK_SIZE - 1) >>> CHUNK_BITS, null);
         count = 0;
     }
 
     Object object(int number) {
-        return objects[number];
+        return chunks[number >>> CHUNK_BITS][number & (CHUNK_SIZE - 1)];
     }
 
     int handle(int number) {
@@ -75,14 +76,21 @@ final class SundaImageObjects {
             long entry = UNSAFE.getLong(entryAt(slot));
             if (entry == 0) {
                 UNSAFE.putLong(entryAt(slot), (long) hash << Integer.SIZE | count);
-                UNSAFE.putInt(handles.address + (long) Integer.BYTES * count, handle);
-                objects[count] = object;
-                return count++;
+                return append(object, handle);
             }
-            if ((int) (entry >>> Integer.SIZE) == hash && objects[(int) entry] == object) {
+            if ((int) (entry >>> Integer.SIZE) == hash && object((int) entry) == object) {
                 return (int) entry;
             }
         }
+    }
+
+    private int append(Object object, int handle) {
+        if ((count & (CHUNK_SIZE - 1)) == 0) {
+            chunks[count >>> CHUNK_BITS] = new Object[CHUNK_SIZE];
+        }
+        chunks[count >>> CHUNK_BITS][count & (CHUNK_SIZE - 1)] = object;
+        UNSAFE.putInt(handles.address + (long) Integer.BYTES * count, handle);
+        return count++;
     }
 
     private void grow() {
@@ -108,8 +116,8 @@ final class SundaImageObjects {
 
     /** Makes room for a power of two of objects, and empties the table. */
     private void reserve(int room) {
-        if (objects.length < room) {
-            objects = Arrays.copyOf(objects, room);
+        if (chunks.length < room >>> CHUNK_BITS) {
+            chunks = Arrays.copyOf(chunks, room >>> CHUNK_BITS);
         }
         capacity = room;
         shift = Integer.numberOfLeadingZeros(room);
