@@ -1,0 +1,70 @@
+#include "frontend/frontend.h"
+
+#include "frontend/objects.h"
+#include "frontend/parser.h"
+#include "support/refusal.h"
+
+namespace sunda::frontend {
+namespace {
+
+/// Each attempt learns at least one lesson, and most kernels need none.
+constexpr int kMaxAttempts = 48;
+
+Value* make_lane(Path& path, Value* prototype, Value* item) {
+  Unit& unit = path.unit();
+  const Class& klass = unit.roots.klass(prototype);
+  Value* lane = new_object(path, klass);
+  for (const Field* field : klass.instance_fields()) {
+    Value*& value = virtual_field(path, lane, *field);
+    if (field->flags.is_final()) {
+      value = unit.roots.field(prototype, *field);
+    } else if (field->name == "index") {
+      value = item;
+    } else {
+      value = unit.module.floating(Op::kCarried, value->type, std::ssize(unit.program.carried));
+      unit.program.carried.push_back(field);
+    }
+  }
+  return lane;
+}
+
+void parse_item(Unit& unit) {
+  ir::Function& function = unit.module.function_storage.emplace_back();
+  function.name = "item";
+  function.has_effects = true;
+  unit.module.functions.push_back(&function);
+
+  Path path(unit, function);
+  Value* job = unit.roots.job(unit.request.job);
+  const Class& klass = unit.roots.klass(job);
+  Value* item = unit.module.floating(Op::kItem, Type::kLong);
+  path.state.lane = make_lane(path, unit.roots.field(job, *klass.find_field("prototype")), item);
+  const Class& base = unit.boot_class("Ljava/util/stream/SundaJob;");
+  try {
+    parse_method(path, *klass.select(*base.declared_method("item", "(J)V")), {job, item});
+  } catch (const DeadEnd& why) {
+    throw Refusal(why.description);
+  } catch (const PathEnded&) {  // NOLINT(bugprone-empty-catch): its exits will teach us more.
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<ir::Module> parse(const Request& request, Heap& heap, Program& program) {
+  Lessons lessons;
+  Sampler sampler(heap);
+  for (int attempt = 0; attempt < kMaxAttempts; attempt++) {
+    auto module = std::make_unique<ir::Module>();
+    program = {};
+    Unit unit(request, heap, sampler, lessons, program, *module);
+    try {
+      parse_item(unit);
+      return module;
+    } catch (const StartOver&) {
+      continue;
+    }
+  }
+  throw Refusal("the stream's code writes too many of the fields that it reads");
+}
+
+}  // namespace sunda::frontend
