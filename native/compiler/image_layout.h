@@ -38,6 +38,8 @@ struct ImageLayout {
   Shape shape_of(const Class& klass) const;
   /// Of the pseudo-object at `abi::kStatics`: the static fields that are written or volatile.
   Shape statics() const;
+  /// Of one of `fields`.
+  int offset_of(const Field& field) const;
 
   /// `classes[k]` has the id k + 1. The runtime numbers other classes from there on.
   std::vector<const Class*> classes;

@@ -87,6 +87,10 @@ struct Launch {
 /// The GPU takes the launch and its inputs by value, in at most 4 KB.
 inline constexpr int kMaxInputs = 480;
 
+inline constexpr int kMaxCarried = 16;
+/// Nested real calls that each write a record if the innermost exits.
+inline constexpr int kMaxCallsWithEffects = 40;
+
 inline constexpr const char* kKernelName = "sunda_kernel";
 
 }  // namespace sunda::abi

@@ -246,6 +246,9 @@ void call(Path& path, const Method& method) {
   }
   if (belongs_on_host(method)) path.unsupported("calls " + display_name(method));
   if (method.code() == nullptr) path.unsupported("calls " + display_name(method) + ", whose code is missing");
+  if (!path.unit().flow_of(method).graph().is_reducible()) {
+    path.unsupported("calls " + display_name(method) + ", which jumps into a loop");
+  }
   if (should_inline(path, method)) {
     inline_call(path, method);
   } else {

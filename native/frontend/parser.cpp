@@ -228,7 +228,6 @@ void parse_method(Path& path, const Method& method, const std::vector<Value*>& a
                   std::shared_ptr<const State> before_call) {
   Unit& unit = path.unit();
   const Flow& flow = unit.flow_of(method);
-  if (!flow.graph().is_reducible()) path.unsupported("calls a method with an irreducible loop");
   if (!path.state.frames.empty()) {
     if (before_call == nullptr) before_call = path.frame().before_call;
     path.frame().drop_dead_locals();

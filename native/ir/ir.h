@@ -117,7 +117,11 @@ struct Value {
   bool initializes = false;
   /// Of a load: the operand has the right class, or is null, wherever it is defined.
   bool is_speculable = false;
+  /// Of an atomic: what it finds matters, so the commit must validate it.
+  bool observes = false;
   int id = -1;
+  /// As the op says. In a finished program it also numbers what `field`, `klass` or a root array
+  /// name: the index in `ImageLayout::fields`, the class id or test, the index in `Program::arrays`.
   int64_t bits = 0;
   std::vector<Value*> args;
   Block* block = nullptr;

@@ -27,11 +27,6 @@ const char* name_in(const Names& names, Enum value) {
   return names[static_cast<size_t>(value)];
 }
 
-/// A hidden class's name ends in its address and, on JDK 17, a count: both differ between runs.
-std::string_view stable_name(const Class& klass) {
-  return std::string_view(klass.name).substr(0, klass.name.find("$$Lambda"));
-}
-
 std::string operand(const Value* value) {
   if (!value->is_floating()) return fmt::format("%{}", value->id);
   if (value->klass != nullptr) return fmt::format("class{}", value->bits);
@@ -67,6 +62,7 @@ std::string attributes(const Value& value) {
   if (!value.keys.empty()) say(fmt::format("{}", value.keys));
   if (value.is_local) say("local");
   if (value.initializes) say("initializes");
+  if (value.observes) say("observes");
   if (value.is_covered) say("covered");
   if (value.covers != nullptr) say("covers " + operand(value.covers));
   return text;
@@ -75,6 +71,10 @@ std::string attributes(const Value& value) {
 }  // namespace
 
 const char* name_of(Kind kind) { return name_in(kKindNames, kind); }
+
+std::string_view stable_name(const Class& klass) {
+  return std::string_view(klass.name).substr(0, klass.name.find("$$Lambda"));
+}
 
 std::string to_string(const Field& field) {
   return fmt::format("{}.{}:{}", stable_name(*field.owner), field.name, field.descriptor);

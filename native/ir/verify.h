@@ -9,7 +9,7 @@ namespace sunda::ir {
 ///  - phis come first, with one operand of their type for each predecessor;
 ///  - every definition dominates its uses, and none is a virtual object;
 ///  - the operands of arithmetic agree in type, and conditions are conditions;
-///  - exactly the guards, calls and exits have an exit.
+///  - exactly the calls, exits and uncovered guards have an exit.
 void verify(const Module& module);
 
 }  // namespace sunda::ir

@@ -1,0 +1,1 @@
+sunda_layer(compiler sunda_frontend sunda_passes)

@@ -1,0 +1,163 @@
+#include "compiler/summarize.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "device_code/abi.h"
+#include "support/refusal.h"
+
+namespace sunda {
+namespace {
+
+using ir::Atomic;
+using ir::Op;
+using ir::Value;
+
+/// Appends `element` unless one has the same key.
+template <class T, class Key>
+int64_t index_in(std::vector<T>& elements, const T& element, Key key) {
+  const int64_t index = std::ranges::find(elements, std::invoke(key, element), key) - elements.begin();
+  if (index == std::ssize(elements)) elements.push_back(element);
+  return index;
+}
+
+void require_at_most(size_t count, size_t limit, std::string_view things) {
+  if (count > limit) throw Refusal(fmt::format("the stream's code has over {} {}", limit, things));
+}
+
+class Summarizer {
+ public:
+  Summarizer(ir::Module& module, Program& program) : module_(module), program_(program), layout_(program.layout) {}
+
+  void run() {
+    renumber();
+    used_.resize(module_.value_count);
+    module_.for_each_value([&](Value& value) {
+      value.for_each_use([&](Value* use) { used_[use->id] = true; });
+    });
+    module_.for_each_value([&](Value& value) { visit(value); });
+    finish();
+  }
+
+ private:
+  void renumber() {
+    for (Value& value : module_.value_storage) value.id = -1;
+    int next = 0;
+    module_.for_each_value([&](Value& value) { value.id = next++; });
+    module_.for_each_value([&](Value& value) {
+      value.for_each_use([&](Value* use) {
+        if (use->id < 0) use->id = next++;
+      });
+    });
+    module_.value_count = next;
+  }
+
+  void visit(Value& value) {
+    const bool on_root_array = (value.is_element_access() || value.is(Op::kLength)) && value.args[0]->is(Op::kRoot);
+    value.for_each_use([&](Value*& use) {
+      if (!on_root_array || &use != value.args.data()) visit_operand(*use);
+    });
+    if (value.exit != nullptr) visit_exit(*value.exit);
+    if (value.field != nullptr) {
+      value.bits = index_in(layout_.fields, {.field = value.field}, &FieldSlot::field);
+      note(layout_.fields[value.bits].access, value);
+    } else if (on_root_array) {
+      visit_root_array(value);
+    } else if (value.is_element_access()) {
+      note(layout_.elements[static_cast<int>(value.kind)], value);
+    } else if (value.is(Op::kIsSubtype)) {
+      value.bits = index_in(layout_.tested, value.klass, std::identity());
+    }
+    program_.allocates |= value.is(Op::kNew) || value.is(Op::kNewArray);
+    if (value.is(Op::kCall)) {
+      program_.calls = true;
+      if (value.callee->has_effects) program_.records_per_item = abi::kMaxCallsWithEffects + 1;
+    }
+  }
+
+  void visit_operand(Value& operand) {
+    if (operand.is(Op::kRoot)) {
+      add_input(operand, operand.type == Kind::kRef ? Input::Part::kHandle : Input::Part::kValue);
+    } else if (operand.is(Op::kConst) && operand.klass != nullptr) {
+      operand.bits = index_in(layout_.classes, operand.klass, std::identity()) + 1;
+    }
+  }
+
+  void visit_root_array(Value& access) {
+    const Value& array = *access.args[0];
+    add_input(array, Input::Part::kValue);
+    if (access.is(Op::kLength)) return;
+    access.bits = index_in(program_.arrays, {.root = static_cast<int>(array.bits)}, &ArrayUse::root);
+    note(program_.arrays[access.bits].access, access);
+    add_input(array, Input::Part::kData);
+    if (access.is(Op::kStoreElement) && access.kind != Kind::kRef) add_input(array, Input::Part::kDirty);
+    // The flag that says that a value was observed is in the array's header.
+    if (access.is(Op::kAtomic)) add_input(array, Input::Part::kHandle);
+  }
+
+  void add_input(const Value& root, Input::Part part) {
+    index_in(program_.inputs, {static_cast<int>(root.bits), part},
+             [](const Input& input) { return std::pair(input.root, input.part); });
+  }
+
+  void visit_exit(ir::Exit& exit) {
+    if (exit.id >= 0) return;
+    exit.id = static_cast<int>(program_.exits.size());
+    program_.exits.push_back(exit.point);
+    saved_words_ = std::max(saved_words_, exit.saved.size());
+    if (exit.awaited != nullptr) index_in(program_.awaited, exit.awaited, std::identity());
+  }
+
+  void note(Access& access, Value& value) {
+    if (value.is(Op::kAtomic)) {
+      value.observes = !value.is_local && (value.atomic != Atomic::kAdd || used_[value.id]);
+      if (value.observes) observers_.push_back(&value);
+    }
+    if (value.is_local) return;
+    access.read |= !value.writes() || value.is(Op::kAtomic);
+    access.written |= value.writes();
+    access.atomic |= value.writes() && value.is(Op::kAtomic);
+    if (value.writes() && value.kind == Kind::kRef) stores_references_ = true;
+  }
+
+  /// Whether an atomic operation of this kernel may change what `value` accesses.
+  bool is_changed_atomically(const Value& value) const {
+    if (value.field != nullptr) return layout_.fields[value.bits].access.atomic;
+    return layout_.elements[static_cast<int>(value.kind)].atomic ||
+           std::ranges::any_of(program_.arrays, [&](const ArrayUse& use) {
+             return use.access.atomic && program_.roots[use.root].klass->element == value.kind;
+           });
+  }
+
+  void finish() {
+    // Reading a location that the kernel never changes is like reading it as the round begins.
+    for (Value* observer : observers_) {
+      observer->observes = is_changed_atomically(*observer);
+      program_.needs_validation |= observer->observes;
+    }
+    program_.publishes = program_.allocates && stores_references_;
+    program_.record_words = abi::kRecordHeaderWords + static_cast<int>(std::max(saved_words_, program_.carried.size()));
+    require_at_most(program_.inputs.size(), abi::kMaxInputs, "shared values");
+    require_at_most(program_.exits.size(), UINT16_MAX - 1, "checks");
+    require_at_most(program_.carried.size(), abi::kMaxCarried, "carried values");
+    require_at_most(layout_.tested.size(), 64, "type tests");
+    for (const FieldSlot& slot : layout_.fields) {
+      require_at_most(layout_.offset_of(*slot.field), abi::kNullBytes - sizeof(int64_t), "bytes of fields in one object");
+    }
+  }
+
+  ir::Module& module_;
+  Program& program_;
+  ImageLayout& layout_;
+  std::vector<bool> used_;
+  std::vector<Value*> observers_;
+  size_t saved_words_ = 0;
+  bool stores_references_ = false;
+};
+
+}  // namespace
+
+void summarize(ir::Module& module, Program& program) { Summarizer(module, program).run(); }
+
+}  // namespace sunda

@@ -1,0 +1,1 @@
+sunda_layer(frontend sunda_ir)

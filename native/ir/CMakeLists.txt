@@ -1,0 +1,1 @@
+sunda_layer(ir sunda_classfile sunda_support)

@@ -1,0 +1,1 @@
+sunda_layer(passes sunda_ir)

@@ -1,0 +1,50 @@
+#include "passes/loops.h"
+
+namespace sunda::passes {
+
+using ir::Op;
+using ir::Predicate;
+using ir::Value;
+
+std::optional<std::pair<Value*, int>> Loop::increment_of(const Value* phi) const {
+  if (!phi->is(Op::kPhi) || phi->block != &header_ || phi->type != Kind::kInt) return std::nullopt;
+  const Value* next = phi->args[1];
+  if (!next->is(Op::kAdd) && !next->is(Op::kSub)) return std::nullopt;
+  if (next->args[0] != phi || !is_invariant(next->args[1])) return std::nullopt;
+  return std::pair{next->args[1], next->is(Op::kAdd) ? 1 : -1};
+}
+
+std::optional<Loop::Count> Loop::count_by(const ir::Block& test) const {
+  const Value* branch = test.terminator();
+  if (!branch->is(Op::kBranch) || !branch->args[0]->is(Op::kCompare)) return std::nullopt;
+  const bool stays_if_true = contains(*test.successors[0]);
+  if (stays_if_true == contains(*test.successors[1])) return std::nullopt;
+
+  const Value& comparison = *branch->args[0];
+  Predicate predicate = stays_if_true ? comparison.predicate : negated(comparison.predicate);
+  if (predicate >= Predicate::kBelow) return std::nullopt;
+  Value *counter = comparison.args[0], *limit = comparison.args[1];
+  if (is_invariant(counter)) {
+    std::swap(counter, limit);
+    predicate = mirrored(predicate);
+  }
+  const auto increment = increment_of(counter);
+  if (!increment || !increment->first->is_const() || !is_invariant(limit)) return std::nullopt;
+
+  const int64_t step = increment->first->bits * increment->second;
+  const bool rises = predicate == Predicate::kLt || predicate == Predicate::kLe;
+  const bool falls = predicate == Predicate::kGt || predicate == Predicate::kGe;
+  const bool meets = predicate == Predicate::kNe && (step == 1 || step == -1);
+  if (!meets && !(rises && step > 0) && !(falls && step < 0)) return std::nullopt;
+  return Count{counter->args[0], limit, predicate, step, test.successors[stays_if_true ? 0 : 1]};
+}
+
+std::optional<Loop::Count> Loop::count(const ir::Function& function) const {
+  for (int id = header_.id; id <= header_.predecessors[1]->id; id++) {
+    if (!always_runs(*function.blocks[id])) continue;
+    if (const auto count = count_by(*function.blocks[id])) return count;
+  }
+  return std::nullopt;
+}
+
+}  // namespace sunda::passes

@@ -1,0 +1,39 @@
+#pragma once
+#include <optional>
+
+#include "ir/ir.h"
+
+namespace sunda::passes {
+
+/// A loop as the front end builds them: one way in, one way back.
+class Loop {
+ public:
+  Loop(const Graph& graph, ir::Block& header) : graph_(graph), header_(header) {}
+
+  /// `for (int counter = first; counter predicate limit; counter += step)`, which may also end early.
+  struct Count {
+    ir::Value *first, *limit;
+    ir::Predicate predicate;
+    int64_t step;
+    ir::Block* body;  ///< Where the test leads when it passes.
+  };
+
+  ir::Block& preheader() const { return *header_.predecessors[0]; }
+  bool contains(const ir::Block& block) const { return graph_.contains(header_.id, block.id); }
+  bool is_invariant(const ir::Value* value) const { return value->is_floating() || !contains(*value->block); }
+  /// Whether every complete iteration runs the block, and just once.
+  bool always_runs(const ir::Block& block) const {
+    return graph_.loop_of(block.id) == header_.id && graph_.dominates(block.id, header_.predecessors[1]->id);
+  }
+  /// What each iteration adds to an int phi of the header: the operand, and 1 or -1 for its sign.
+  std::optional<std::pair<ir::Value*, int>> increment_of(const ir::Value* phi) const;
+  std::optional<Count> count(const ir::Function& function) const;
+
+ private:
+  std::optional<Count> count_by(const ir::Block& test) const;
+
+  const Graph& graph_;
+  ir::Block& header_;
+};
+
+}  // namespace sunda::passes
