@@ -7,7 +7,7 @@ MVN := mvn --batch-mode --quiet -Dstyle.color=never
 
 JAR := build/sunda.jar
 CLASSES := build/java/sunda.jar
-LIBRARIES := build/native/libsunda_hook.so $(if $(wildcard native/runtime/CMakeLists.txt),build/native/libsunda.so)
+LIBRARIES := build/native/libsunda_hook.so build/native/libsunda.so
 PACKED := sunda/native/$(shell uname -sm | tr 'A-Z ' 'a-z-')
 
 .PHONY: all native demo test bench lint install clean

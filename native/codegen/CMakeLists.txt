@@ -13,7 +13,7 @@ target_link_options(sunda_llvm INTERFACE -Wl,--exclude-libs,ALL -Wl,--build-id=s
 # Widening depends on LLVM alone, so it is a layer of its own.
 add_subdirectory(widen)
 
-sunda_layer(codegen sunda_device_code sunda_llvm sunda_widen $<TARGET_NAME_IF_EXISTS:sunda_compiler>)
+sunda_layer(codegen sunda_device_code sunda_llvm sunda_widen sunda_compiler)
 get_target_property(sources sunda_codegen SOURCES)
 list(FILTER sources EXCLUDE REGEX "/codegen/widen/[^/]*$")
 set_target_properties(sunda_codegen PROPERTIES SOURCES "${sources}")

@@ -29,9 +29,22 @@ enum class ExitReason : uint8_t {
 
 /// "bounds", "pool_exhausted" and so on.
 inline const char* name_of(ExitReason reason) {
-  constexpr std::array kNames = {"null", "bounds", "division", "cast", "array_store", "negative_size",
-      "throw", "unsupported", "uninitialized_class", "unexpected_class", "hoisted_check",
-      "pool_exhausted", "stack_exhausted", "spinning", "callee", "forced"};
+  constexpr std::array kNames = {"null",
+                                 "bounds",
+                                 "division",
+                                 "cast",
+                                 "array_store",
+                                 "negative_size",
+                                 "throw",
+                                 "unsupported",
+                                 "uninitialized_class",
+                                 "unexpected_class",
+                                 "hoisted_check",
+                                 "pool_exhausted",
+                                 "stack_exhausted",
+                                 "spinning",
+                                 "callee",
+                                 "forced"};
   static_assert(kNames.size() == static_cast<size_t>(ExitReason::kForced) + 1);
   return kNames[static_cast<size_t>(reason)];
 }

@@ -25,7 +25,11 @@ constexpr double kMostLikelyTrips = 1 << 26;
 class Analysis {
  public:
   Analysis(const Program& program, std::span<const int64_t> roots, Range items)
-      : program_(program), plan_(*program.ir->intervals), roots_(roots), items_(items), intervals_(plan_.steps.size()) {
+      : program_(program),
+        plan_(*program.ir->intervals),
+        roots_(roots),
+        items_(items),
+        intervals_(plan_.steps.size()) {
     result_.proofs.facts.resize(program.ir->value_count);
     result_.reads.resize(program.arrays.size());
     result_.writes.resize(program.arrays.size());
@@ -52,7 +56,8 @@ class Analysis {
 
   Interval read(const Plan::Operand& operand) const {
     Interval interval = intervals_[operand.slot];
-    for (const auto& [predicate, other] : operand.conditions) interval = interval.where(predicate, intervals_[other]);
+    for (const auto& [predicate, other] : operand.conditions)
+      interval = interval.where(predicate, intervals_[other]);
     return interval;
   }
 
@@ -61,7 +66,8 @@ class Analysis {
     if (value.is(Op::kRoot)) return Interval::of(roots_[value.bits]);
     if (value.is(Op::kItem)) return {items_.begin, items_.end - 1};
     if (value.is(Op::kLength)) return {0, INT32_MAX};
-    const bool is_narrow = value.is(Op::kLoadElement) || value.is(Op::kLoadField) || value.is(Op::kConvert);
+    const bool is_narrow =
+        value.is(Op::kLoadElement) || value.is(Op::kLoadField) || value.is(Op::kConvert);
     return Interval::all_of(is_narrow ? value.kind : value.type);
   }
 
@@ -74,7 +80,8 @@ class Analysis {
       Interval more = read(phi.operands[k]);
       const bool is_back_edge = phi.value->block->predecessors[k]->id >= phi.value->block->id;
       if (is_back_edge && !more.is_empty() && !joined.is_empty()) {
-        more = {more.low < joined.low ? all.low : more.low, more.high > joined.high ? all.high : more.high};
+        more = {more.low < joined.low ? all.low : more.low,
+                more.high > joined.high ? all.high : more.high};
       }
       joined = joined.joined(more);
     }
@@ -97,9 +104,9 @@ class Analysis {
     bool grew = false;
     for (int slot = 0; slot < std::ssize(plan_.steps); slot++) {
       const Plan::Step& step = plan_.steps[slot];
-      const Interval interval = step.operands.empty()       ? given(*step.value)
+      const Interval interval = step.operands.empty()      ? given(*step.value)
                                 : step.value->is(Op::kPhi) ? join(step, slot)
-                                                            : compute(step);
+                                                           : compute(step);
       grew |= std::exchange(intervals_[slot], interval) != interval;
     }
     return grew && !plan_.loops.empty();
@@ -129,7 +136,8 @@ class Analysis {
     const auto& stores = plan_.dense[use].stores;
     if (stores.empty()) return;
     const int64_t first = for_first_item(*stores[0]->args[1]);
-    const bool agree = std::ranges::all_of(stores, [&](const Value* store) { return for_first_item(*store->args[1]) == first; });
+    const bool agree = std::ranges::all_of(
+        stores, [&](const Value* store) { return for_first_item(*store->args[1]) == first; });
     if (!agree || first < 0 || items_.size() > length_of(use) - first) return;
     facts(*stores[0]) |= kDense;
     result_.writes[use] = {first, first + items_.size()};
@@ -150,11 +158,13 @@ class Analysis {
       double likely = 0, between_polls = 0;
     };
     std::vector<Cost> costs(plan_.loops.size() + 1);
-    for (const int index : std::views::iota(0, static_cast<int>(plan_.loops.size())) | std::views::reverse) {
+    for (const int index :
+         std::views::iota(0, static_cast<int>(plan_.loops.size())) | std::views::reverse) {
       const Plan::Loop& loop = plan_.loops[index];
       Cost& outer = loop.parent < 0 ? costs.back() : costs[loop.parent];
       const double trips = most_trips(loop);
-      outer.likely += (trips < kMostLikelyTrips ? trips : kTypicalTrips) * (loop.size + costs[index].likely);
+      outer.likely +=
+          (trips < kMostLikelyTrips ? trips : kTypicalTrips) * (loop.size + costs[index].likely);
       const double work = trips * (loop.size + costs[index].between_polls);
       if (work > kBriefWork && !(loop.sweeps_array && trips >= kMostLikelyTrips)) continue;
       if (loop.poll != nullptr) facts(*loop.poll) |= kBrief;

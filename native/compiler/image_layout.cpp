@@ -13,11 +13,14 @@ int aligned(int offset, int alignment) { return (offset + alignment - 1) / align
 template <class Chosen>
 int place(const std::vector<FieldSlot>& fields, Chosen chosen, int end, Shape& shape) {
   std::vector<FieldSlot> left;
-  std::ranges::copy_if(fields, std::back_inserter(left), [&](auto& slot) { return chosen(*slot.field); });
   const auto size = [](const FieldSlot& slot) { return size_of(slot.field->kind); };
-  std::ranges::stable_sort(left, std::greater(), size);
+  for (const int bytes : {8, 4, 2, 1}) {
+    std::ranges::copy_if(fields, std::back_inserter(left),
+                         [&](auto& slot) { return size(slot) == bytes && chosen(*slot.field); });
+  }
   while (!left.empty()) {
-    auto next = std::ranges::find_if(left, [&](const FieldSlot& slot) { return end % size(slot) == 0; });
+    auto next =
+        std::ranges::find_if(left, [&](const FieldSlot& slot) { return end % size(slot) == 0; });
     if (next == left.end()) next = left.begin();
     next->offset = aligned(end, size(*next));
     end = next->offset + size(*next);
@@ -30,7 +33,9 @@ int place(const std::vector<FieldSlot>& fields, Chosen chosen, int end, Shape& s
 /// A superclass's fields come first, so that a field has one offset in all classes.
 int place_instance(const std::vector<FieldSlot>& fields, const Class* klass, Shape& shape) {
   if (klass == nullptr) return sizeof(abi::ObjectHeader);
-  const auto is_own = [&](const Field& field) { return field.owner == klass && !field.flags.is_static(); };
+  const auto is_own = [&](const Field& field) {
+    return field.owner == klass && !field.flags.is_static();
+  };
   return place(fields, is_own, place_instance(fields, klass->super, shape), shape);
 }
 
@@ -38,7 +43,8 @@ int place_instance(const std::vector<FieldSlot>& fields, const Class* klass, Sha
 
 Shape ImageLayout::shape_of(const Class& klass) const {
   Shape shape;
-  const int end = klass.is_array() ? sizeof(abi::ArrayHeader) : place_instance(fields, &klass, shape);
+  const int end =
+      klass.is_array() ? sizeof(abi::ArrayHeader) : place_instance(fields, &klass, shape);
   shape.bytes = aligned(end, abi::kHandleBytes);
   for (size_t k = 0; k < tested.size(); k++) {
     if (klass.is_subtype_of(*tested[k])) shape.type_tests |= uint64_t{1} << k;
@@ -49,7 +55,8 @@ Shape ImageLayout::shape_of(const Class& klass) const {
 Shape ImageLayout::statics() const {
   Shape shape;
   const auto is_static = [](const Field& field) { return field.flags.is_static(); };
-  shape.bytes = aligned(place(fields, is_static, sizeof(abi::ObjectHeader), shape), abi::kHandleBytes);
+  shape.bytes =
+      aligned(place(fields, is_static, sizeof(abi::ObjectHeader), shape), abi::kHandleBytes);
   return shape;
 }
 

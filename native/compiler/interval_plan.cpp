@@ -17,13 +17,16 @@ constexpr size_t kMaxConditions = 6;
 bool is_tracked(const Value* value) { return value->is_integer() || value->type == Type::kBoolean; }
 
 bool is_computed(const Value& value) {
-  return (value.is_arithmetic() || value.is(Op::kPhi)) && std::ranges::all_of(value.args, is_tracked);
+  return (value.is_arithmetic() || value.is(Op::kPhi)) &&
+         std::ranges::all_of(value.args, is_tracked);
 }
 
 int cost_of(const Value& value) {
   constexpr int kSlow = 20, kCall = 500;
   if (value.is(Op::kCall)) return kCall;
-  return value.is(Op::kMath) || value.is(Op::kDiv) || value.is(Op::kRem) || value.is(Op::kNew) ? kSlow : 1;
+  return value.is(Op::kMath) || value.is(Op::kDiv) || value.is(Op::kRem) || value.is(Op::kNew)
+             ? kSlow
+             : 1;
 }
 
 /// 0 if the value follows from the roots alone, and 1 if it is the item plus such a value.
@@ -32,10 +35,12 @@ std::optional<int> slope_of(const Value& value, int depth = 0) {
   if (!value.is_integer() || depth > kMaxDepth) return std::nullopt;
   if (value.is_const() || value.is(Op::kRoot)) return 0;
   if (value.is(Op::kItem)) return 1;
-  if (value.is(Op::kConvert) && value.kind == value.type) return slope_of(*value.args[0], depth + 1);
+  if (value.is(Op::kConvert) && value.kind == value.type)
+    return slope_of(*value.args[0], depth + 1);
   if (!value.is(Op::kAdd) && !value.is(Op::kSub) && !value.is(Op::kMul)) return std::nullopt;
   const auto a = slope_of(*value.args[0], depth + 1), b = slope_of(*value.args[1], depth + 1);
-  if (!a || !b || *a + *b > 1 || (value.is(Op::kSub) && *b != 0) || (value.is(Op::kMul) && *a + *b != 0)) {
+  if (!a || !b || *a + *b > 1 || (value.is(Op::kSub) && *b != 0) ||
+      (value.is(Op::kMul) && *a + *b != 0)) {
     return std::nullopt;
   }
   return *a + *b;
@@ -45,7 +50,11 @@ std::optional<int> slope_of(const Value& value, int depth = 0) {
 class Planner {
  public:
   Planner(const Module& module, const Program& program, Plan& plan)
-      : module_(module), program_(program), plan_(plan), item_(*module.functions[0]), graph_(item_.graph()) {}
+      : module_(module),
+        program_(program),
+        plan_(plan),
+        item_(*module.functions[0]),
+        graph_(item_.graph()) {}
 
   void run() {
     find_conditions();
@@ -53,7 +62,8 @@ class Planner {
     find_loops();
     for (size_t next = 0; next < plan_.steps.size(); next++) plan_operands(next);
     sort_steps();
-    for (int use = 0; use < std::ssize(program_.arrays); use++) plan_.dense.push_back(find_dense(use));
+    for (int use = 0; use < std::ssize(program_.arrays); use++)
+      plan_.dense.push_back(find_dense(use));
   }
 
  private:
@@ -65,7 +75,9 @@ class Planner {
     const Value* other;
   };
 
-  bool is_in_item(const Value& value) const { return value.id <= item_.blocks.back()->terminator()->id; }
+  bool is_in_item(const Value& value) const {
+    return value.id <= item_.blocks.back()->terminator()->id;
+  }
 
   void learn(const Value& condition, bool holds, const Block& block, int after) {
     if (!condition.is(Op::kCompare) || !condition.args[0]->is_integer()) return;
@@ -79,7 +91,8 @@ class Planner {
     for (const Block* block : item_.blocks) {
       if (block->predecessors.size() == 1) {
         const Block& from = *block->predecessors[0];
-        if (from.terminator()->is(Op::kBranch)) learn(*from.terminator()->args[0], from.successors[0] == block, *block, -1);
+        if (from.terminator()->is(Op::kBranch))
+          learn(*from.terminator()->args[0], from.successors[0] == block, *block, -1);
       }
       for (const Value* value : block->values) {
         if (value->is(Op::kGuard)) learn(*value->args[0], true, *block, value->id);
@@ -127,7 +140,8 @@ class Planner {
     for (Block* block : item_.blocks) {
       if (graph_.is_header(block->id)) {
         index_of[block->id] = static_cast<int>(plan_.loops.size());
-        Plan::Loop& loop = plan_.loops.emplace_back(Plan::Loop{.parent = index(graph_.parent_loop(block->id))});
+        Plan::Loop& loop =
+            plan_.loops.emplace_back(Plan::Loop{.parent = index(graph_.parent_loop(block->id))});
         if (const auto count = passes::Loop(graph_, *block).count(item_)) {
           loop.first = slot_of(count->first);
           loop.limit = slot_of(count->limit);
@@ -139,7 +153,8 @@ class Planner {
         (loop < 0 ? plan_.size_outside_loops : plan_.loops[loop].size) += cost_of(*value);
         if (loop < 0) continue;
         if (value->is(Op::kPoll)) plan_.loops[loop].poll = value;
-        plan_.loops[loop].sweeps_array |= value->is_covered && value->args[0]->predicate == Predicate::kBelow;
+        plan_.loops[loop].sweeps_array |=
+            value->is_covered && value->args[0]->predicate == Predicate::kBelow;
       }
     }
     for (const Plan::Loop& loop : plan_.loops) {
@@ -153,7 +168,8 @@ class Planner {
     std::vector<Plan::Operand> operands;
     operands.reserve(value.args.size());
     for (size_t k = 0; k < value.args.size(); k++) {
-      operands.push_back(operand(value.args[k], value.is(Op::kPhi) ? *value.block->predecessors[k]->terminator() : value));
+      operands.push_back(operand(
+          value.args[k], value.is(Op::kPhi) ? *value.block->predecessors[k]->terminator() : value));
     }
     plan_.steps[slot].operands = std::move(operands);
   }
@@ -161,8 +177,11 @@ class Planner {
   void sort_steps() {
     std::vector<const Value*> by_old_slot;
     for (const Plan::Step& step : plan_.steps) by_old_slot.push_back(step.value);
-    std::ranges::sort(plan_.steps, {}, [](const Plan::Step& step) { return std::pair(!step.value->is_floating(), step.value->id); });
-    for (int slot = 0; slot < std::ssize(plan_.steps); slot++) slots_[plan_.steps[slot].value] = slot;
+    std::ranges::sort(plan_.steps, {}, [](const Plan::Step& step) {
+      return std::pair(!step.value->is_floating(), step.value->id);
+    });
+    for (int slot = 0; slot < std::ssize(plan_.steps); slot++)
+      slots_[plan_.steps[slot].value] = slot;
     const auto update = [&](int& slot) { slot = slot < 0 ? slot : slots_[by_old_slot[slot]]; };
     const auto update_operand = [&](Plan::Operand& operand) {
       update(operand.slot);
@@ -196,11 +215,13 @@ class Planner {
       }
       dense.stores.push_back(value);
     }
-    if (std::ranges::none_of(dense.stores, [&](const Value* store) { return precedes_every_return(*store); })) return {};
+    if (std::ranges::none_of(dense.stores,
+                             [&](const Value* store) { return precedes_every_return(*store); }))
+      return {};
     // No store is in a loop, so whatever can follow one has a higher number.
-    std::ranges::copy_if(plan_.exits, std::back_inserter(dense.later_exits), [&](const Value* exit) {
-      return is_in_item(*exit) && exit->id > dense.stores[0]->id;
-    });
+    std::ranges::copy_if(
+        plan_.exits, std::back_inserter(dense.later_exits),
+        [&](const Value* exit) { return is_in_item(*exit) && exit->id > dense.stores[0]->id; });
     return dense;
   }
 
@@ -215,6 +236,8 @@ class Planner {
 
 }  // namespace
 
-IntervalPlan::IntervalPlan(const Module& module, const Program& program) { Planner(module, program, *this).run(); }
+IntervalPlan::IntervalPlan(const Module& module, const Program& program) {
+  Planner(module, program, *this).run();
+}
 
 }  // namespace sunda::ir

@@ -19,12 +19,12 @@ class IntervalPlan {
   /// A value where it is used, with what the branches and guards on the way there say of it.
   struct Operand {
     int slot = -1;
-    std::vector<Condition> conditions;
+    std::vector<Condition> conditions = {};
   };
   struct Step {
     const Value* value;
     /// None if the value can be anything of its kind.
-    std::vector<Operand> operands;
+    std::vector<Operand> operands = {};
   };
   struct Guard {
     const Value* value;
@@ -32,7 +32,7 @@ class IntervalPlan {
   };
   struct Access {
     const Value* value;
-    std::optional<Operand> index;  ///< Unknown in a callee.
+    std::optional<Operand> index = {};  ///< Unknown in a callee.
   };
   struct Loop {
     int parent = -1;  ///< Comes before it in `loops`; -1 for none.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "device_code/abi.h"
 #include "support/refusal.h"
@@ -17,7 +18,8 @@ using ir::Value;
 /// Appends `element` unless one has the same key.
 template <class T, class Key>
 int64_t index_in(std::vector<T>& elements, const T& element, Key key) {
-  const int64_t index = std::ranges::find(elements, std::invoke(key, element), key) - elements.begin();
+  const int64_t index =
+      std::ranges::find(elements, std::invoke(key, element), key) - elements.begin();
   if (index == std::ssize(elements)) elements.push_back(element);
   return index;
 }
@@ -28,14 +30,14 @@ void require_at_most(size_t count, size_t limit, std::string_view things) {
 
 class Summarizer {
  public:
-  Summarizer(ir::Module& module, Program& program) : module_(module), program_(program), layout_(program.layout) {}
+  Summarizer(ir::Module& module, Program& program)
+      : module_(module), program_(program), layout_(program.layout) {}
 
   void run() {
     renumber();
     used_.resize(module_.value_count);
-    module_.for_each_value([&](Value& value) {
-      value.for_each_use([&](Value* use) { used_[use->id] = true; });
-    });
+    module_.for_each_value(
+        [&](Value& value) { value.for_each_use([&](Value* use) { used_[use->id] = true; }); });
     module_.for_each_value([&](Value& value) { visit(value); });
     finish();
   }
@@ -54,7 +56,8 @@ class Summarizer {
   }
 
   void visit(Value& value) {
-    const bool on_root_array = (value.is_element_access() || value.is(Op::kLength)) && value.args[0]->is(Op::kRoot);
+    const bool on_root_array =
+        (value.is_element_access() || value.is(Op::kLength)) && value.args[0]->is(Op::kRoot);
     value.for_each_use([&](Value*& use) {
       if (!on_root_array || &use != value.args.data()) visit_operand(*use);
     });
@@ -88,10 +91,12 @@ class Summarizer {
     const Value& array = *access.args[0];
     add_input(array, Input::Part::kValue);
     if (access.is(Op::kLength)) return;
-    access.bits = index_in(program_.arrays, {.root = static_cast<int>(array.bits)}, &ArrayUse::root);
+    access.bits =
+        index_in(program_.arrays, {.root = static_cast<int>(array.bits)}, &ArrayUse::root);
     note(program_.arrays[access.bits].access, access);
     add_input(array, Input::Part::kData);
-    if (access.is(Op::kStoreElement) && access.kind != Kind::kRef) add_input(array, Input::Part::kDirty);
+    if (access.is(Op::kStoreElement) && access.kind != Kind::kRef)
+      add_input(array, Input::Part::kDirty);
     // The flag that says that a value was observed is in the array's header.
     if (access.is(Op::kAtomic)) add_input(array, Input::Part::kHandle);
   }
@@ -137,13 +142,15 @@ class Summarizer {
       program_.needs_validation |= observer->observes;
     }
     program_.publishes = program_.allocates && stores_references_;
-    program_.record_words = abi::kRecordHeaderWords + static_cast<int>(std::max(saved_words_, program_.carried.size()));
+    program_.record_words =
+        abi::kRecordHeaderWords + static_cast<int>(std::max(saved_words_, program_.carried.size()));
     require_at_most(program_.inputs.size(), abi::kMaxInputs, "shared values");
     require_at_most(program_.exits.size(), UINT16_MAX - 1, "checks");
     require_at_most(program_.carried.size(), abi::kMaxCarried, "carried values");
     require_at_most(layout_.tested.size(), 64, "type tests");
     for (const FieldSlot& slot : layout_.fields) {
-      require_at_most(layout_.offset_of(*slot.field), abi::kNullBytes - sizeof(int64_t), "bytes of fields in one object");
+      require_at_most(layout_.offset_of(*slot.field), abi::kNullBytes - sizeof(int64_t),
+                      "bytes of fields in one object");
     }
   }
 

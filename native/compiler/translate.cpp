@@ -15,20 +15,24 @@ namespace sunda {
 namespace {
 
 std::string to_string(Access access) {
-  return fmt::format("{}{}{}", access.read ? "r" : "-", access.written ? "w" : "-", access.atomic ? "a" : "-");
+  return fmt::format("{}{}{}", access.read ? "r" : "-", access.written ? "w" : "-",
+                     access.atomic ? "a" : "-");
 }
 
 std::string to_string(const ImageLayout& layout) {
   std::string text;
   for (const FieldSlot& slot : layout.fields) {
-    text += fmt::format("field {} {} at {}\n", ir::to_string(*slot.field), to_string(slot.access), layout.offset_of(*slot.field));
+    text += fmt::format("field {} {} at {}\n", ir::to_string(*slot.field), to_string(slot.access),
+                        layout.offset_of(*slot.field));
   }
   for (int kind = 0; kind < kKindCount; kind++) {
     if (!layout.elements[kind].any()) continue;
-    text += fmt::format("elements {} {}\n", ir::name_of(static_cast<Kind>(kind)), to_string(layout.elements[kind]));
+    text += fmt::format("elements {} {}\n", ir::name_of(static_cast<Kind>(kind)),
+                        to_string(layout.elements[kind]));
   }
   for (size_t k = 0; k < layout.classes.size(); k++) {
-    text += fmt::format("class{} {} of {} bytes\n", k + 1, ir::stable_name(*layout.classes[k]), layout.shape_of(*layout.classes[k]).bytes);
+    text += fmt::format("class{} {} of {} bytes\n", k + 1, ir::stable_name(*layout.classes[k]),
+                        layout.shape_of(*layout.classes[k]).bytes);
   }
   return text;
 }
@@ -53,14 +57,18 @@ Program translate(const Request& request, Heap& heap) {
 
 std::string to_string(const Program& program) {
   constexpr std::array kPartNames = {"value", "handle", "data", "dirty"};
-  std::string text = fmt::format("program{} with records of {} words\n", program.ordered ? " in order" : "", program.record_words);
-  for (const Field* field : program.carried) text += fmt::format("carried {}\n", ir::to_string(*field));
+  std::string text = fmt::format("program{} with records of {} words\n",
+                                 program.ordered ? " in order" : "", program.record_words);
+  for (const Field* field : program.carried)
+    text += fmt::format("carried {}\n", ir::to_string(*field));
   for (const Input& input : program.inputs) {
     const Root& root = program.roots[input.root];
-    text += fmt::format("input root{} {} {}\n", input.root, kPartNames[static_cast<int>(input.part)],
-                        root.field != nullptr ? ir::to_string(*root.field) : "constant");
+    text +=
+        fmt::format("input root{} {} {}\n", input.root, kPartNames[static_cast<int>(input.part)],
+                    root.field != nullptr ? ir::to_string(*root.field) : "constant");
   }
-  for (const ArrayUse& use : program.arrays) text += fmt::format("array root{} {}\n", use.root, to_string(use.access));
+  for (const ArrayUse& use : program.arrays)
+    text += fmt::format("array root{} {}\n", use.root, to_string(use.access));
   return text + to_string(program.layout) + ir::to_string(*program.ir);
 }
 

@@ -46,8 +46,9 @@ uint64_t claim(const Launch& launch) {
   Control& control = control_of(launch);
   uint64_t claimed = UINT64_MAX;
   if (sunda_lane() == 0) {
-    const bool is_short_of_room = (sunda_traits.can_exit != 0 && current(control.records) >= launch.record_limit) ||
-                                  (sunda_traits.allocates != 0 && current(control.pool_top) > launch.pool_low);
+    const bool is_short_of_room =
+        (sunda_traits.can_exit != 0 && current(control.records) >= launch.record_limit) ||
+        (sunda_traits.allocates != 0 && current(control.pool_top) > launch.pool_low);
     if (!is_short_of_room && current(control.stop) == 0) {
       claimed = fetch_add(control.claimed, static_cast<uint64_t>(launch.chunk));
     }
@@ -76,6 +77,43 @@ bool refill(const Launch& launch, Lane& lane, uint64_t handles) {
   return true;
 }
 
+Handle allocate(const Launch& launch, Lane& lane, uint64_t handles) {
+  if (handles > lane.limit - lane.top) [[unlikely]] {
+    if (!refill(launch, lane, handles)) return 0;
+  }
+  const Handle object = lane.top;
+  lane.top += static_cast<Handle>(handles);
+  lane.allocated_handles += handles;
+  return object;
+}
+
+void run_item(const Launch& launch, Lane& lane, int64_t* carried, int64_t item) {
+  lane.random_state = scramble(launch.seed ^ scramble(item));
+  lane.spins = lane.identities = 0;
+  sunda_item(&launch, &lane, item, carried);
+  lane.top = lane.mark;
+}
+
+/// Lanes take adjacent items.
+void run_chunk(const Launch& launch, Lane& lane, int64_t* carried, int64_t first, int32_t count) {
+  for (int32_t done = 0; done < count;) {
+    const int32_t batch = sunda_batch(count - done < sunda_lanes() ? count - done : sunda_lanes());
+    if (sunda_lane() < batch) run_item(launch, lane, carried, first + done + sunda_lane());
+    done += batch;
+  }
+}
+
+/// Each lane folds a run of adjacent items.
+void fold_chunk(const Launch& launch, Lane& lane, int64_t* carried, int64_t first, int32_t count) {
+  const int32_t steps = (count + sunda_lanes() - 1) / sunda_lanes();
+  const int32_t begin = sunda_lane() * steps;
+  for (int32_t step = 0; step < steps; step++) {
+    if (begin + step < count) run_item(launch, lane, carried, first + begin + step);
+  }
+  const int32_t end = begin + steps < count ? begin + steps : count;
+  if (begin < count) write_partial(launch, lane, carried, first + end - 1);
+}
+
 }  // namespace
 
 extern "C" {
@@ -87,28 +125,32 @@ void sunda_poll(const Launch* launch) {
 }
 
 /// Gives the record, for the caller to fill in after its header.
-int64_t* sunda_add_record(const Launch* launch, int64_t item, uint32_t exit, uint32_t cause, uint32_t class_id) {
+int64_t* sunda_add_record(const Launch* launch, int64_t item, uint32_t exit, uint32_t cause,
+                          uint32_t class_id) {
   const uint64_t slot = fetch_add(control_of(*launch).records, 1U);
   int64_t* words = at<int64_t>(launch->records) + slot * sunda_traits.record_words;
-  *reinterpret_cast<abi::RecordHeader*>(words) = {item, static_cast<uint16_t>(exit), static_cast<uint16_t>(cause), class_id};
+  *reinterpret_cast<abi::RecordHeader*>(words) = {item, static_cast<uint16_t>(exit),
+                                                  static_cast<uint16_t>(cause), class_id};
   return words;
 }
 
-/// Null if the pool is exhausted.
-Handle sunda_allocate(const Launch* launch, Lane* lane, uint64_t handles) {
-  if (handles > lane->limit - lane->top) [[unlikely]] {
-    if (!refill(*launch, *lane, handles)) return 0;
+/// Null if the pool is exhausted, as for arrays.
+Handle sunda_allocate_object(const Launch* launch, Lane* lane, uint32_t class_id,
+                             uint32_t handles) {
+  const Handle object = allocate(*launch, *lane, handles);
+  if (object != 0) [[likely]] {
+    *reinterpret_cast<uint32_t*>(at<uint64_t>(launch->arena) + static_cast<int32_t>(object)) =
+        class_id;
   }
-  const Handle object = lane->top;
-  lane->top += static_cast<Handle>(handles);
-  lane->allocated_handles += handles;
   return object;
 }
 
-Handle sunda_allocate_array(const Launch* launch, Lane* lane, uint32_t class_id, uint32_t length, uint32_t element_size) {
+Handle sunda_allocate_array(const Launch* launch, Lane* lane, uint32_t class_id, uint32_t length,
+                            uint32_t element_size) {
   constexpr uint64_t kHeaderWords = sizeof(abi::ArrayHeader) / abi::kHandleBytes;
-  const uint64_t words = (uint64_t{length} * element_size + abi::kHandleBytes - 1) / abi::kHandleBytes;
-  const Handle array = sunda_allocate(launch, lane, kHeaderWords + words);
+  const uint64_t words =
+      (uint64_t{length} * element_size + abi::kHandleBytes - 1) / abi::kHandleBytes;
+  const Handle array = allocate(*launch, *lane, kHeaderWords + words);
   if (array == 0) [[unlikely]] {
     return 0;
   }
@@ -136,7 +178,8 @@ bool sunda_may_spin(Lane* lane) { return ++lane->spins < kMaxSpins; }
 uint64_t sunda_random(Lane* lane) { return scramble(lane->random_state += kGoldenRatio); }
 
 void sunda_kernel(const Launch* launch) {
-  Lane lane{.buffer_size = launch->buffer_size};
+  Lane lane{};
+  lane.buffer_size = launch->buffer_size;
   int64_t carried[abi::kMaxCarried];
   sunda_clear_carried(carried);
   const auto total = static_cast<uint64_t>(launch->end) - static_cast<uint64_t>(launch->begin);
@@ -145,20 +188,12 @@ void sunda_kernel(const Launch* launch) {
   for (uint64_t done = claim(*launch); done < total; done = claim(*launch)) {
     const int64_t first = launch->begin + static_cast<int64_t>(done);
     const uint64_t left = total - done;
-    const auto count = static_cast<int32_t>(left < static_cast<uint64_t>(launch->chunk) ? left : launch->chunk);
-    const int32_t steps = (count + sunda_lanes() - 1) / sunda_lanes();
-    for (int32_t step = 0; step < steps; step++) {
-      const int32_t offset = is_ordered ? sunda_lane() * steps + step : step * sunda_lanes() + sunda_lane();
-      if (offset >= count) continue;
-      const int64_t item = first + offset;
-      lane.random_state = scramble(launch->seed ^ scramble(item));
-      lane.spins = lane.identities = 0;
-      sunda_item(launch, &lane, carried, item);
-      lane.top = lane.mark;
-    }
-    if (is_ordered && sunda_lane() * steps < count) {
-      const int32_t end = (sunda_lane() + 1) * steps;
-      write_partial(*launch, lane, carried, first + (end < count ? end : count) - 1);
+    const auto count =
+        static_cast<int32_t>(left < static_cast<uint64_t>(launch->chunk) ? left : launch->chunk);
+    if (is_ordered) {
+      fold_chunk(*launch, lane, carried, first, count);
+    } else {
+      run_chunk(*launch, lane, carried, first, count);
     }
     if (sunda_traits.polls != 0) sunda_poll(launch);
   }

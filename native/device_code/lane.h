@@ -34,7 +34,8 @@ extern "C" {
 extern const sunda::device::Traits sunda_traits;
 
 /// Runs one item. `carried` has a word for each carried value, in whatever form suits the code.
-void sunda_item(const sunda::abi::Launch* launch, sunda::device::Lane* lane, int64_t* carried, int64_t item);
+void sunda_item(const sunda::abi::Launch* launch, sunda::device::Lane* lane, int64_t item,
+                int64_t* carried);
 /// Zeroes the carried values, after copying them to `words` in the form of a record.
 void sunda_take_carried(int64_t* carried, int64_t* words);
 void sunda_clear_carried(int64_t* carried);

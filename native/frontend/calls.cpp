@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "classfile/descriptor.h"
 #include "frontend/capture.h"
 #include "frontend/checks.h"
 #include "frontend/intrinsics.h"
@@ -63,23 +64,22 @@ bool should_inline(Path& path, const Method& method) {
   throw StartOver{};
 }
 
-/// The declared classes of the parameters; null for primitives.
+/// Null for a primitive.
+const Class* declared_class(const Method& method, std::string_view type) {
+  return kind_of(type) == Kind::kRef ? method.owner->resolve(type) : nullptr;
+}
+
 std::vector<const Class*> parameter_classes(const Method& method) {
   std::vector<const Class*> classes;
   if (!method.flags.is_static()) classes.push_back(method.owner);
-  std::string_view rest = std::string_view(method.descriptor).substr(1);
-  while (rest[0] != ')') {
-    size_t length = rest.find_first_not_of('[') + 1;
-    if (rest[length - 1] == 'L') length = rest.find(';') + 1;
-    classes.push_back(length > 1 ? method.owner->resolve(rest.substr(0, length)) : nullptr);
-    rest.remove_prefix(length);
+  for (const std::string_view type : parse_signature(method.descriptor).parameters) {
+    classes.push_back(declared_class(method, type));
   }
   return classes;
 }
 
 const Class* result_class(const Method& method) {
-  if (method.result != Kind::kRef) return nullptr;
-  return method.owner->resolve(method.descriptor.substr(method.descriptor.find(')') + 1));
+  return declared_class(method, parse_signature(method.descriptor).result);
 }
 
 /// A callee has its own copy for the roots among its arguments. Later calls keep only those that
@@ -88,7 +88,8 @@ std::vector<int> shared_arguments(const Unit& unit, const Method& method,
                                   const std::vector<Value*>& arguments) {
   std::vector<int> ids;
   ids.reserve(arguments.size());
-  for (const Value* argument : arguments) ids.push_back(argument->is(Op::kRoot) ? argument->id : -1);
+  for (const Value* argument : arguments)
+    ids.push_back(argument->is(Op::kRoot) ? argument->id : -1);
   for (const auto& [key, callee] : unit.callees) {
     if (key.first != &method) continue;
     for (size_t k = 0; k < ids.size(); k++) {
@@ -125,12 +126,13 @@ void parse_callee(const Path& caller, const Method& method, std::vector<Value*> 
   path.add(Op::kPoll, Type::kVoid);
   try {
     parse_method(path, method, arguments);
-  } catch (const DeadEnd&) {  // NOLINT(bugprone-empty-catch): its paths have ended in exits.
+  } catch (const DeadEnd&) {    // NOLINT(bugprone-empty-catch): its paths have ended in exits.
   } catch (const PathEnded&) {  // NOLINT(bugprone-empty-catch)
   }
   for (const ir::Block* block : function.blocks) {
     if (method.result != Kind::kRef || !block->terminator()->is(Op::kReturn)) continue;
-    callee.results = unit.sampler.either(callee.results, path.stamp(block->terminator()->args[0]).samples);
+    callee.results =
+        unit.sampler.either(callee.results, path.stamp(block->terminator()->args[0]).samples);
   }
 }
 
@@ -144,10 +146,12 @@ void really_call(Path& path, const Method& method) {
   if (callee.function == nullptr) parse_callee(path, method, arguments, shared, callee);
 
   const std::string what = "calls " + display_name(method);
-  path.guard(path.add(Op::kHasStack, Type::kBoolean), ExitReason::kStackExhausted, what + " too deeply");
+  path.guard(path.add(Op::kHasStack, Type::kBoolean), ExitReason::kStackExhausted,
+             what + " too deeply");
   const bool has_effects = callee.function->has_effects;
   if (has_effects) path.drop(count);
-  ir::Exit& exit = capture(path, path.dead_end(has_effects ? ExitReason::kCallee : ExitReason::kUnsupported, what));
+  ir::Exit& exit = capture(
+      path, path.dead_end(has_effects ? ExitReason::kCallee : ExitReason::kUnsupported, what));
   if (!has_effects) path.drop(count);
 
   Value* result = path.add(Op::kCall, callee.function->result);
@@ -166,19 +170,24 @@ void really_call(Path& path, const Method& method) {
 void count_bytecodes(const Path& path, int count) {
   Unit& unit = path.unit();
   unit.size += count;
-  if (unit.size <= kMaxBytecodes && unit.module.value_count <= kMaxWork && unit.depth <= kMaxCallDepth) {
+  if (unit.size <= kMaxBytecodes && unit.module.value_count <= kMaxWork &&
+      unit.depth <= kMaxCallDepth) {
     return;
   }
   const auto& frames = path.state.frames;
   for (const Frame& frame : frames) {
-    if (frame.method->owner->is_jdk || std::ranges::count(frames, frame.method, &Frame::method) == 1) continue;
+    if (frame.method->owner->is_jdk ||
+        std::ranges::count(frames, frame.method, &Frame::method) == 1)
+      continue;
     unit.lessons.recursive.insert(frame.method);
     throw StartOver{};
   }
-  if (unit.depth <= kMaxCallDepth && !std::exchange(unit.lessons.inlines_sparingly, true)) throw StartOver{};
+  if (unit.depth <= kMaxCallDepth && !std::exchange(unit.lessons.inlines_sparingly, true))
+    throw StartOver{};
   throw Refusal(path.dead_end(ExitReason::kUnsupported,
                               fmt::format("is past the limit of {} bytecodes or {} nested calls",
-                                          kMaxBytecodes, kMaxCallDepth)).description);
+                                          kMaxBytecodes, kMaxCallDepth))
+                    .description);
 }
 
 void dispatch(Path& path, int depth, const Class& type,
@@ -199,7 +208,8 @@ void dispatch(Path& path, int depth, const Class& type,
     Value* matches = path.truth(false);
     std::erase_if(classes, [&](const Class* klass) {
       if (key(*klass) != key(first)) return false;
-      matches = path.binary(Op::kOr, matches, path.compare(Predicate::kEq, id, path.class_id(*klass)));
+      matches =
+          path.binary(Op::kOr, matches, path.compare(Predicate::kEq, id, path.class_id(*klass)));
       stamp = stamp.joined(Stamp::of_instance(*klass, stamp.samples), path.unit().sampler);
       return true;
     });
@@ -245,7 +255,8 @@ void call(Path& path, const Method& method) {
     path.unsupported("calls the synchronized method " + display_name(method));
   }
   if (belongs_on_host(method)) path.unsupported("calls " + display_name(method));
-  if (method.code() == nullptr) path.unsupported("calls " + display_name(method) + ", whose code is missing");
+  if (method.code() == nullptr)
+    path.unsupported("calls " + display_name(method) + ", whose code is missing");
   if (!path.unit().flow_of(method).graph().is_reducible()) {
     path.unsupported("calls " + display_name(method) + ", which jumps into a loop");
   }

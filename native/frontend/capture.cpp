@@ -17,7 +17,8 @@ class Capture {
     for (const Frame& frame : state_.frames) {
       SavedFrame saved{.position = {frame.method, frame.pc}};
       for (int local = 0; local < std::ssize(frame.locals); local++) {
-        saved.locals.push_back(save(frame.flow->is_live(frame.pc, local) ? frame.locals[local] : nullptr));
+        saved.locals.push_back(
+            save(frame.flow->is_live(frame.pc, local) ? frame.locals[local] : nullptr));
       }
       for (Value* value : frame.stack) saved.stack.push_back(save(value));
       exit_.point.frames.push_back(std::move(saved));

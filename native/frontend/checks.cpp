@@ -49,10 +49,12 @@ void check_array_store(Path& path, Value* array, Value* value) {
   }
   Value* id = class_id_of(path, array);
   Value* fits = path.truth(false);
-  for (const Class* klass : likely_classes(path, array, path.unit().boot_class("[Ljava/lang/Object;"))) {
+  for (const Class* klass :
+       likely_classes(path, array, path.unit().boot_class("[Ljava/lang/Object;"))) {
     Value* is_this = path.compare(Predicate::kEq, id, path.class_id(*klass));
-    fits = path.binary(Op::kOr, fits,
-                       path.binary(Op::kAnd, is_this, is_assignable(path, value, *klass->component)));
+    fits =
+        path.binary(Op::kOr, fits,
+                    path.binary(Op::kAnd, is_this, is_assignable(path, value, *klass->component)));
   }
   path.guard(fits, ExitReason::kUnexpectedClass, kWhat, id);
 }
@@ -80,7 +82,8 @@ std::vector<const Class*> likely_classes(Path& path, Value* object, const Class&
   if (stamp.is_exact) return {stamp.bound};
   std::vector<const Class*> classes;
   const auto consider = [&](const Class* klass) {
-    const bool fits = klass->is_subtype_of(type) && (!stamp.bound || klass->is_subtype_of(*stamp.bound));
+    const bool fits =
+        klass->is_subtype_of(type) && (!stamp.bound || klass->is_subtype_of(*stamp.bound));
     if (fits && std::ranges::count(classes, klass) == 0) classes.push_back(klass);
   };
   std::ranges::for_each(path.unit().sampler.classes(stamp.samples), consider);
@@ -93,7 +96,7 @@ std::vector<const Class*> likely_classes(Path& path, Value* object, const Class&
       (bound->is_array() || !bound->flags.is_abstract())) {
     consider(bound);
   }
-  std::ranges::stable_sort(classes, {}, &Class::name);
+  std::ranges::sort(classes, {}, &Class::name);
   return classes;
 }
 

@@ -108,7 +108,8 @@ std::vector<int> Flow::assigned_in(int header) const {
   std::vector<int> locals;
   for (int pc = 0; pc < std::ssize(code_.instructions); pc++) {
     const Instruction& instruction = code_.instructions[pc];
-    const bool assigns = instruction.op == Bytecode::kStore || instruction.op == Bytecode::kIncrement;
+    const bool assigns =
+        instruction.op == Bytecode::kStore || instruction.op == Bytecode::kIncrement;
     if (assigns && graph_.contains(header, block_of_[pc])) locals.push_back(instruction.operand);
   }
   return locals;

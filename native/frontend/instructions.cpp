@@ -42,7 +42,7 @@ void arithmetic(Path& path, Bytecode bytecode) {
   Value* zero = path.constant(last->type, 0);
   if (op == Op::kNeg) {
     return path.replace_operands(1, last->is_integer() ? path.binary(Op::kSub, zero, last)
-                                                        : path.add(Op::kNeg, last->type, {last}));
+                                                       : path.add(Op::kNeg, last->type, {last}));
   }
   if ((op == Op::kDiv || op == Op::kRem) && last->is_integer()) {
     path.guard(path.compare(Predicate::kNe, last, zero), ExitReason::kDivision, "divides by zero");
@@ -68,14 +68,16 @@ Location checked_element(Path& path, int depth, Kind kind) {
 
 void store_element(Path& path, Kind kind) {
   const Location place = checked_element(path, 2, kind);
-  if (kind == Kind::kRef && !path.is_in_library()) check_array_store(path, place.object, path.peek());
+  if (kind == Kind::kRef && !path.is_in_library())
+    check_array_store(path, place.object, path.peek());
   store(path, place);
   path.drop(3);
 }
 
 void access_field(Path& path, const Instruction& instruction) {
   const Field& field = linked(path, pool_of(path).field(instruction.operand));
-  const bool writes = instruction.op == Bytecode::kPutStatic || instruction.op == Bytecode::kPutField;
+  const bool writes =
+      instruction.op == Bytecode::kPutStatic || instruction.op == Bytecode::kPutField;
   const bool is_static = instruction.op <= Bytecode::kPutStatic;
   if (is_static != field.flags.is_static()) path.unlinkable();
   Value* object = is_static ? nullptr : path.peek(writes ? 1 : 0);
@@ -153,7 +155,8 @@ void execute(Path& path) {
   const auto klass = [&]() -> const Class& { return linked(path, pool_of(path).klass(operand)); };
   switch (instruction.op) {
     case Bytecode::kNop: return;
-    case Bytecode::kConst: return path.push(path.constant(stack_kind(instruction.kind), instruction.bits));
+    case Bytecode::kConst:
+      return path.push(path.constant(stack_kind(instruction.kind), instruction.bits));
     case Bytecode::kLdc: return load_constant(path, operand);
     case Bytecode::kLoad: return path.push(path.frame().locals[operand]);
     case Bytecode::kStore: return store_local(path, operand);

@@ -11,7 +11,6 @@
 namespace sunda::frontend {
 namespace {
 
-
 /// One call that is being replaced.
 struct Call {
   Path& path;
@@ -109,7 +108,8 @@ bool clone(const Call& call) {
   }
   const Class& cloneable = path.unit().boot_class("Ljava/lang/Cloneable;");
   const auto can_copy = [&](const Class& klass) {
-    return klass.is_subtype_of(cloneable) && !klass.has_finalizer && !klass.is_array() ? &klass : nullptr;
+    return klass.is_subtype_of(cloneable) && !klass.has_finalizer && !klass.is_array() ? &klass
+                                                                                       : nullptr;
   };
   dispatch(path, 0, cloneable, can_copy, [](Path& branch, const Class& klass) {
     std::vector<Value*> values;
@@ -148,7 +148,8 @@ bool random_bits(const Call& call) {
 }
 
 bool shared_instance(const Call& call) {
-  return call.give(load(call.path, Location::of(nullptr, *call.method.owner->find_field("instance"))));
+  return call.give(
+      load(call.path, Location::of(nullptr, *call.method.owner->find_field("instance"))));
 }
 
 bool add_to_base(const Call& call) {
@@ -200,7 +201,8 @@ void add_math(Table& table) {
         "sunda_math_sinh", "sunda_math_cosh", "sunda_math_tanh", "sunda_math_log",
         "sunda_math_log10", "sunda_math_log1p", "sunda_math_pow", "sunda_math_cbrt",
         "sunda_math_hypot"}) {
-    const std::string_view method = std::string_view(name).substr(std::string_view(name).rfind('_') + 1);
+    const std::string_view method =
+        std::string_view(name).substr(std::string_view(name).rfind('_') + 1);
     table["java/lang/Math." + std::string(method)] = {function, name};
   }
   for (const std::string owner : {"java/lang/Integer.", "java/lang/Long."}) {

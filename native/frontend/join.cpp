@@ -75,7 +75,8 @@ class Join::Widener {
     if (form.is_plain) return escaping.push_back(value);
 
     holders_.push_back(object.klass);
-    for (size_t k = 0; k < form.fields.size(); k++) widen(form.fields[k], object.values[k], is_unique);
+    for (size_t k = 0; k < form.fields.size(); k++)
+      widen(form.fields[k], object.values[k], is_unique);
     holders_.pop_back();
   }
 
@@ -125,7 +126,8 @@ void Join::for_each_cell(State& state, Visit visit) {
   const auto visit_cell = [&](Cell cell, Value*& value) {
     if (value == nullptr) return;
     visit(cell, value);
-    if (value->is(Op::kVirtual) && !forms_.contains(cell) && std::ranges::count(shared, value) == 0) {
+    if (value->is(Op::kVirtual) && !forms_.contains(cell) &&
+        std::ranges::count(shared, value) == 0) {
       shared.push_back(value);
     }
   };
@@ -245,11 +247,13 @@ Path Join::merge(std::vector<Path> paths) {
     if (std::ranges::count(operands, operands[0]) == std::ssize(operands)) return operands[0];
     // Java spells a boolean expression as a branch between 0 and 1. This keeps it a condition.
     if (condition != nullptr && operands[0]->is_const() && operands[1]->is_const()) {
-      return joined.select(condition, operands[first_is_true ? 0 : 1], operands[first_is_true ? 1 : 0]);
+      return joined.select(condition, operands[first_is_true ? 0 : 1],
+                           operands[first_is_true ? 1 : 0]);
     }
     return joined.stamped(joined.add(Op::kPhi, type, std::move(operands)), stamp);
   });
-  std::ranges::stable_partition(joined.block()->values, [](Value* v) { return v->is(Op::kPhi); });
+  std::ranges::sort(joined.block()->values, {},
+                    [](Value* v) { return std::pair(!v->is(Op::kPhi), v->id); });
   return joined;
 }
 
@@ -257,7 +261,8 @@ void Join::expect_change(Path& entry, int local) {
   const Value* value = entry.frame().locals[local];
   if (value == nullptr || value->type == Type::kRef) return;
   const Frame& frame = entry.frame();
-  const size_t first_local = slots_of(entry.state).size() - 1 - frame.stack.size() - frame.locals.size();
+  const size_t first_local =
+      slots_of(entry.state).size() - 1 - frame.stack.size() - frame.locals.size();
   forms_.try_emplace({-1, static_cast<int>(first_local) + local});
 }
 

@@ -21,7 +21,8 @@ Value** virtual_slot(Path& path, Location& place) {
   if (!is_virtual(place)) return nullptr;
   if (place.field != nullptr) return &virtual_field(path, place.object, *place.field);
   auto& elements = path.state.objects.at(place.object).values;
-  if (place.index->is_const() && place.index->bits >= 0 && place.index->bits < std::ssize(elements)) {
+  if (place.index->is_const() && place.index->bits >= 0 &&
+      place.index->bits < std::ssize(elements)) {
     return &elements[place.index->bits];
   }
   place.object = materialize(path, place.object);
@@ -134,7 +135,8 @@ Value* length_of(Path& path, Value* array) {
     return path.module().floating(Op::kRoot, Type::kInt, array->bits);
   }
   Value* length = path.add(Op::kLength, Type::kInt, {array});
-  length->is_speculable = is_born_as(path, array, [](const Class& type) { return type.is_array(); });
+  length->is_speculable =
+      is_born_as(path, array, [](const Class& type) { return type.is_array(); });
   return length;
 }
 

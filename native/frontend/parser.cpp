@@ -98,7 +98,8 @@ class MethodParser {
   /// on its own: small arrays that the loop may index, and chains that it walks.
   static bool is_worth_unrolling(Path& entry, const std::vector<int>& assigned) {
     const auto& objects = entry.state.objects;
-    return std::ranges::any_of(objects, [](auto& entry) { return entry.second.klass->is_array(); }) ||
+    return std::ranges::any_of(objects,
+                               [](auto& entry) { return entry.second.klass->is_array(); }) ||
            std::ranges::any_of(assigned, [&](int local) {
              Value* value = entry.frame().locals[local];
              return value != nullptr && value->is(Op::kVirtual) && !objects.at(value).is_immutable;
@@ -140,7 +141,9 @@ class MethodParser {
       case Bytecode::kGoto: go_to(std::move(path), instruction.operand); return true;
       case Bytecode::kIf:
       case Bytecode::kIfCompare: parse_if(path, instruction); return true;
-      case Bytecode::kSwitch: parse_switch(path, method_.code()->switches[instruction.operand]); return true;
+      case Bytecode::kSwitch:
+        parse_switch(path, method_.code()->switches[instruction.operand]);
+        return true;
       case Bytecode::kReturn: parse_return(path, instruction.kind); return true;
       default: return false;
     }
@@ -165,11 +168,13 @@ class MethodParser {
     Value* left = path.pop();
     const auto predicate = static_cast<Predicate>(instruction.condition);
     const bool on_references = left->type == Type::kRef;
-    Value* condition = on_references ? is_same_object(path, left, right) : path.compare(predicate, left, right);
+    Value* condition =
+        on_references ? is_same_object(path, left, right) : path.compare(predicate, left, right);
     // For references, the condition is equality whichever way the instruction asks.
     int if_true = instruction.operand, if_false = path.frame().pc + 1;
     if (on_references && predicate == Predicate::kNe) std::swap(if_true, if_false);
-    if (condition->is_const()) return go_to(std::move(path), condition->bits != 0 ? if_true : if_false);
+    if (condition->is_const())
+      return go_to(std::move(path), condition->bits != 0 ? if_true : if_false);
 
     const auto [true_block, false_block] = path.branch(condition);
     go_to(path.fork(true_block), if_true);

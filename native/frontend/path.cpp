@@ -38,7 +38,9 @@ std::string describe(const State& state, std::string_view what) {
 
 }  // namespace
 
-std::string display_name(const Class& klass) { return klass.name.substr(klass.name.rfind('/') + 1); }
+std::string display_name(const Class& klass) {
+  return klass.name.substr(klass.name.rfind('/') + 1);
+}
 
 std::string display_name(const Method& method) {
   const std::string owner = display_name(*method.owner);

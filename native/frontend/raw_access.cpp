@@ -36,7 +36,10 @@ constexpr auto kModes = std::to_array<Mode>({
 class RawAccess {
  public:
   RawAccess(Path& path, const Method& method, const Mode& mode)
-      : path_(path), method_(method), mode_(mode), count_(static_cast<int>(method.parameters.size())) {}
+      : path_(path),
+        method_(method),
+        mode_(mode),
+        count_(static_cast<int>(method.parameters.size())) {}
 
   bool through_unsafe() {
     if (count_ != 3 + mode_.operands || method_.parameters[1] != Kind::kRef) return false;
@@ -46,15 +49,19 @@ class RawAccess {
       return argument(2)->is_const() && access_field(*bound, argument(2)->bits);
     }
     if (bound->element != accessed_kind()) return false;
-    const char* name = bound->element == Kind::kRef ? "OBJECT" : bound->element == Kind::kByte ? "BYTE" : nullptr;
+    const char* name = bound->element == Kind::kRef    ? "OBJECT"
+                       : bound->element == Kind::kByte ? "BYTE"
+                                                       : nullptr;
     if (name == nullptr) return false;
     const auto unsafe_constant = [&](std::string_view suffix) {
       const Field* field = method_.owner->find_field(std::string("ARRAY_") + name + suffix.data());
       return path_.unit().heap.read_bits(nullptr, *field);
     };
-    Value* bytes = path_.binary(Op::kSub, argument(2), path_.constant(Type::kLong, unsafe_constant("_BASE_OFFSET")));
+    Value* bytes = path_.binary(Op::kSub, argument(2),
+                                path_.constant(Type::kLong, unsafe_constant("_BASE_OFFSET")));
     const int shift = std::countr_zero(static_cast<uint64_t>(unsafe_constant("_INDEX_SCALE")));
-    return access_element(*bound, path_.convert(Kind::kInt, path_.binary(Op::kShr, bytes, path_.integer(shift))));
+    return access_element(
+        *bound, path_.convert(Kind::kInt, path_.binary(Op::kShr, bytes, path_.integer(shift))));
   }
 
   bool through_handle() {
@@ -69,7 +76,8 @@ class RawAccess {
     if (klass.name.ends_with("$FieldInstanceReadWrite") && count_ == 2 + mode_.operands) {
       const Class* owner = class_in("receiverType");
       return has_object(*owner) &&
-             access_field(*owner, unit.heap.read_bits(unit.roots.object(handle), *klass.find_field("fieldOffset")));
+             access_field(*owner, unit.heap.read_bits(unit.roots.object(handle),
+                                                      *klass.find_field("fieldOffset")));
     }
     // Handles on other arrays than plain ones, such as views of bytes, have other names.
     if (!klass.name.ends_with("s$Array") || klass.name.find("ByteArrayAs") != std::string::npos ||
@@ -82,12 +90,15 @@ class RawAccess {
 
  private:
   Value* argument(int index) const { return path_.peek(count_ - 1 - index); }
-  Kind accessed_kind() const { return mode_.operands == 0 ? method_.result : method_.parameters.back(); }
+  Kind accessed_kind() const {
+    return mode_.operands == 0 ? method_.result : method_.parameters.back();
+  }
   /// The JDK passes values of the right class, so the casts that a handle makes cannot fail.
   bool is_trusted() const { return path_.position().method->owner->is_jdk; }
 
   bool has_object(const Class& owner) const {
-    return method_.parameters[1] == Kind::kRef && path_.stamp(argument(1)).is_instance_of(owner) == true;
+    return method_.parameters[1] == Kind::kRef &&
+           path_.stamp(argument(1)).is_instance_of(owner) == true;
   }
 
   bool access_field(const Class& owner, int64_t offset) {
@@ -102,25 +113,27 @@ class RawAccess {
   bool access_element(const Class& array, Value* index) {
     if (!fits(array.element)) return false;
     check_bounds(path_, argument(1), index);
-    if (array.element == Kind::kRef && mode_.operands != 0) check_array_store(path_, argument(1), path_.peek());
+    if (array.element == Kind::kRef && mode_.operands != 0)
+      check_array_store(path_, argument(1), path_.peek());
     return access(Location::element(argument(1), index, array.element));
   }
 
   /// Whether the call's own types need no conversion.
   bool fits(Kind kind) const {
     if (kind == Kind::kRef && !is_trusted()) return false;
-    const bool computes = mode_.operation == Atomic::kAdd || mode_.operation == Atomic::kCompareExchange;
+    const bool computes =
+        mode_.operation == Atomic::kAdd || mode_.operation == Atomic::kCompareExchange;
     if (computes && kind != Kind::kInt && kind != Kind::kLong && kind != Kind::kRef) return false;
     for (int k = count_ - mode_.operands; k < count_; k++) {
       if (method_.parameters[k] != kind) return false;
     }
-    return method_.result == Kind::kVoid || method_.result == (mode_.tells_success ? Kind::kBoolean : kind);
+    return method_.result == Kind::kVoid ||
+           method_.result == (mode_.tells_success ? Kind::kBoolean : kind);
   }
 
   bool is_plain() const {
-    return std::ranges::none_of(std::array{"Volatile", "Acquire", "Release", "Opaque"}, [&](const char* order) {
-      return method_.name.ends_with(order);
-    });
+    return std::ranges::none_of(std::array{"Volatile", "Acquire", "Release", "Opaque"},
+                                [&](const char* order) { return method_.name.ends_with(order); });
   }
 
   bool access(const Location& place) {
@@ -132,7 +145,8 @@ class RawAccess {
     } else {
       result = atomic(path_, place, mode_.operation);
     }
-    if (mode_.tells_success) result = path_.as_int(path_.compare(Predicate::kEq, result, path_.peek(1)));
+    if (mode_.tells_success)
+      result = path_.as_int(path_.compare(Predicate::kEq, result, path_.peek(1)));
     path_.drop(count_);
     if (method_.result != Kind::kVoid) path_.push(result);
     return true;
@@ -150,7 +164,8 @@ bool call_raw_access(Path& path, const Method& method) {
   const bool is_unsafe = method.owner->name == "jdk/internal/misc/Unsafe";
   if (!is_unsafe && method.owner->name != "java/lang/invoke/VarHandle") return false;
   if (method.flags.is_static() || method.name.starts_with("getAndBitwise")) return false;
-  const auto* mode = std::ranges::find_if(kModes, [&](const Mode& m) { return method.name.starts_with(m.prefix); });
+  const auto* mode = std::ranges::find_if(
+      kModes, [&](const Mode& m) { return method.name.starts_with(m.prefix); });
   if (mode == kModes.end()) return false;
   RawAccess access(path, method, *mode);
   return is_unsafe ? access.through_unsafe() : access.through_handle();

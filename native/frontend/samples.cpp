@@ -54,7 +54,8 @@ const Set* Sampler::elements_of(const Set* arrays) {
 
 const Set* Sampler::either(const Set* a, const Set* b) {
   if (a == nullptr || a == b) return b;
-  if (b == nullptr || (a->rule == Set::Rule::kEither && (a->first == b || a->second == b))) return a;
+  if (b == nullptr || (a->rule == Set::Rule::kEither && (a->first == b || a->second == b)))
+    return a;
   return intern(Set::Rule::kEither, a, b);
 }
 
@@ -86,7 +87,8 @@ const Set& Sampler::evaluate(const Set& set) {
     case Set::Rule::kGiven: break;
     case Set::Rule::kField:
       for (const auto& [object, klass] : evaluate(*set.first).samples) {
-        if (klass->is_subtype_of(*set.field->owner)) add(set, heap_.read_object(object, *set.field));
+        if (klass->is_subtype_of(*set.field->owner))
+          add(set, heap_.read_object(object, *set.field));
       }
       break;
     case Set::Rule::kElements: add_elements(set, evaluate(*set.first)); break;

@@ -37,7 +37,8 @@ struct VirtualObject {
 /// Whether these are two copies, made by joins, of what may be one object.
 inline bool may_be_same(const VirtualObject& a, const VirtualObject& b) {
   if (&a == &b || a.klass != b.klass || !a.is_immutable || !b.is_immutable) return false;
-  return a.identity == b.identity || !a.identity->is(Op::kIdentity) || !b.identity->is(Op::kIdentity);
+  return a.identity == b.identity || !a.identity->is(Op::kIdentity) ||
+         !b.identity->is(Op::kIdentity);
 }
 
 struct State;

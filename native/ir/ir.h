@@ -57,11 +57,11 @@ enum class Op : uint8_t {
   kIsSubtype,    ///< Of `klass`; false for null.
   kLoadField,    ///< (object), which is undefined for a static field.
   kLoadElement,  ///< (array, index) of `kind`.
-  kIdentity,     ///< A new negative reference, which stands for an object that is not yet allocated.
-  kNew,          ///< Of `klass`, its fields not set. Null if the pool is exhausted.
-  kNewArray,     ///< (length, class id) of `kind`, zeroed. Likewise.
-  kHasStack,     ///< Whether there is room for one more real call.
-  kMaySpin,      ///< False once the item has passed such points too often.
+  kIdentity,  ///< A new negative reference, which stands for an object that is not yet allocated.
+  kNew,       ///< Of `klass`, its fields not set. Null if the pool is exhausted.
+  kNewArray,  ///< (length, class id) of `kind`, zeroed. Likewise.
+  kHasStack,  ///< Whether there is room for one more real call.
+  kMaySpin,   ///< False once the item has passed such points too often.
   kRandom,
 
   // With effects.
@@ -121,7 +121,8 @@ struct Value {
   bool observes = false;
   int id = -1;
   /// As the op says. In a finished program it also numbers what `field`, `klass` or a root array
-  /// name: the index in `ImageLayout::fields`, the class id or test, the index in `Program::arrays`.
+  /// name: the index in `ImageLayout::fields`, the class id or test, the index in
+  /// `Program::arrays`.
   int64_t bits = 0;
   std::vector<Value*> args;
   Block* block = nullptr;

@@ -61,7 +61,8 @@ class Verifier {
   }
 
   void check_operands(Value& value) const {
-    const bool exits = (value.is(Op::kGuard) && !value.is_covered) || value.is(Op::kCall) || value.is(Op::kExit);
+    const bool exits =
+        (value.is(Op::kGuard) && !value.is_covered) || value.is(Op::kCall) || value.is(Op::kExit);
     require(exits == (value.exit != nullptr), value, "is wrong about its exit");
     if (!value.is(Op::kPhi)) {
       value.for_each_use([&](const Value* use) {

@@ -26,15 +26,18 @@ bool commutes(const Value& value) {
 bool folds_commutatively(const ir::Module& module, int64_t number) {
   const auto is_carried = [&](const Value* v) { return v->is(Op::kCarried) && v->bits == number; };
   std::vector<const Value*> users = users_of(module, is_carried);
-  std::erase_if(users, [](const Value* user) { return user->is(Op::kPhi) || user->is(Op::kReturn); });
+  std::erase_if(users,
+                [](const Value* user) { return user->is(Op::kPhi) || user->is(Op::kReturn); });
   if (users.size() != 1 || !commutes(*users[0])) return false;
 
   // The other operand must be the item's value itself: `a | (b & mask)` does not commute.
   const Value* step = users[0];
   const Value* operand = step->args[is_carried(step->args[0]) ? 1 : 0];
-  return std::ranges::all_of(users_of(module, [&](const Value* v) { return v == step; }), [&](const Value* phi) {
-    return phi->is(Op::kPhi) && phi->args.size() == 2 && std::ranges::count(phi->args, operand) == 1;
-  });
+  return std::ranges::all_of(users_of(module, [&](const Value* v) { return v == step; }),
+                             [&](const Value* phi) {
+                               return phi->is(Op::kPhi) && phi->args.size() == 2 &&
+                                      std::ranges::count(phi->args, operand) == 1;
+                             });
 }
 
 }  // namespace

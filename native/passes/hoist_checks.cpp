@@ -37,7 +37,8 @@ class Hoister {
     for (const Block* block : spine_) {
       if (!graph_.dominates(count->body->id, block->id)) continue;
       for (Value* guard : block->values) {
-        if (guard->is(Op::kGuard) && guard->covers == nullptr && !guard->args[0]->is_const()) hoist(*guard, *exit);
+        if (guard->is(Op::kGuard) && guard->covers == nullptr && !guard->args[0]->is_const())
+          hoist(*guard, *exit);
       }
     }
   }
@@ -51,15 +52,18 @@ class Hoister {
   ir::Exit* resume_point() const {
     const auto& values = loop_.preheader().values;
     const Value* last = values.size() < 2 ? nullptr : values[values.size() - 2];
-    return last != nullptr && last->is(Op::kGuard) && last->args[0]->is_const(1) ? last->exit : nullptr;
+    return last != nullptr && last->is(Op::kGuard) && last->args[0]->is_const(1) ? last->exit
+                                                                                 : nullptr;
   }
 
   /// Only what checks are made of. LLVM moves the rest.
   bool can_move(const Value& value) const {
     if (value.type == Kind::kFloat || value.type == Kind::kDouble) return false;
     const bool may_trap = (value.is(Op::kDiv) || value.is(Op::kRem)) && !value.args[1]->is_const();
-    const bool is_pure = value.is_arithmetic() ? !may_trap : value.is_speculable && !written_.contains(value.field);
-    return is_pure && std::ranges::all_of(value.args, [&](Value* arg) { return loop_.is_invariant(arg); });
+    const bool is_pure =
+        value.is_arithmetic() ? !may_trap : value.is_speculable && !written_.contains(value.field);
+    return is_pure &&
+           std::ranges::all_of(value.args, [&](Value* arg) { return loop_.is_invariant(arg); });
   }
 
   void move_invariants() {
@@ -77,15 +81,18 @@ class Hoister {
   Value* wide(Value* value) const { return before_.convert(Kind::kLong, value); }
   Value* both(Value* a, Value* b) const { return before_.binary(Op::kAnd, a, b); }
   Value* fits_int(Value* wide_value) const {
-    return before_.compare(Predicate::kEq, wide(before_.convert(Kind::kInt, wide_value)), wide_value);
+    return before_.compare(Predicate::kEq, wide(before_.convert(Kind::kInt, wide_value)),
+                           wide_value);
   }
 
   void measure(const Loop::Count& count) {
     const auto number = [&](int64_t value) { return before_.constant(Kind::kLong, value); };
     is_skipped_ = before_.compare(negated(count.predicate), count.first, count.limit);
-    const bool is_inclusive = count.predicate == Predicate::kLe || count.predicate == Predicate::kGe;
-    Value* distance = count.step > 0 ? before_.binary(Op::kSub, wide(count.limit), wide(count.first))
-                                     : before_.binary(Op::kSub, wide(count.first), wide(count.limit));
+    const bool is_inclusive =
+        count.predicate == Predicate::kLe || count.predicate == Predicate::kGe;
+    Value* distance = count.step > 0
+                          ? before_.binary(Op::kSub, wide(count.limit), wide(count.first))
+                          : before_.binary(Op::kSub, wide(count.first), wide(count.limit));
     distance = before_.binary(Op::kSub, distance, number(is_inclusive ? 0 : 1));
     last_iteration_ = before_.binary(Op::kDiv, distance, number(std::abs(count.step)));
 
@@ -101,7 +108,8 @@ class Hoister {
     if (value->type != Kind::kInt) return std::nullopt;
     if (loop_.is_invariant(value)) return Linear{value, before_.integer(0)};
     if (const auto increment = loop_.increment_of(value)) {
-      return Linear{value->args[0], before_.binary(Op::kMul, increment->first, before_.integer(increment->second))};
+      return Linear{value->args[0],
+                    before_.binary(Op::kMul, increment->first, before_.integer(increment->second))};
     }
     const bool adds = value->is(Op::kAdd) || value->is(Op::kSub);
     if (!adds && !value->is(Op::kMul) && !value->is(Op::kShl)) return std::nullopt;
@@ -124,9 +132,11 @@ class Hoister {
     const auto index = linear(condition->args[0]);
     if (!index) return nullptr;
     // In 64 bits the index is monotonic, so what holds at both ends holds between them.
-    Value* last = before_.binary(Op::kAdd, wide(index->first), before_.binary(Op::kMul, wide(index->stride), last_iteration_));
+    Value* last = before_.binary(Op::kAdd, wide(index->first),
+                                 before_.binary(Op::kMul, wide(index->stride), last_iteration_));
     Value* limit = condition->args[1];
-    Value* holds = both(before_.compare(predicate, index->first, limit), before_.compare(predicate, last, wide(limit)));
+    Value* holds = both(before_.compare(predicate, index->first, limit),
+                        before_.compare(predicate, last, wide(limit)));
     return predicate == Predicate::kBelow ? holds : both(holds, fits_int(last));
   }
 
@@ -169,7 +179,8 @@ void hoist_checks(ir::Module& module, const std::set<Position>& failed) {
     const Graph graph = function->graph();
     // Inner loops first, so that invariants can move on through the outer ones.
     for (Block* block : function->blocks | std::views::reverse) {
-      if (graph.is_header(block->id)) Hoister(module, *function, graph, *block, written).run(failed);
+      if (graph.is_header(block->id))
+        Hoister(module, *function, graph, *block, written).run(failed);
     }
   }
 }

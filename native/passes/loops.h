@@ -10,7 +10,8 @@ class Loop {
  public:
   Loop(const Graph& graph, ir::Block& header) : graph_(graph), header_(header) {}
 
-  /// `for (int counter = first; counter predicate limit; counter += step)`, which may also end early.
+  /// `for (int counter = first; counter predicate limit; counter += step)`, which may also end
+  /// early.
   struct Count {
     ir::Value *first, *limit;
     ir::Predicate predicate;
@@ -20,10 +21,13 @@ class Loop {
 
   ir::Block& preheader() const { return *header_.predecessors[0]; }
   bool contains(const ir::Block& block) const { return graph_.contains(header_.id, block.id); }
-  bool is_invariant(const ir::Value* value) const { return value->is_floating() || !contains(*value->block); }
+  bool is_invariant(const ir::Value* value) const {
+    return value->is_floating() || !contains(*value->block);
+  }
   /// Whether every complete iteration runs the block, and just once.
   bool always_runs(const ir::Block& block) const {
-    return graph_.loop_of(block.id) == header_.id && graph_.dominates(block.id, header_.predecessors[1]->id);
+    return graph_.loop_of(block.id) == header_.id &&
+           graph_.dominates(block.id, header_.predecessors[1]->id);
   }
   /// What each iteration adds to an int phi of the header: the operand, and 1 or -1 for its sign.
   std::optional<std::pair<ir::Value*, int>> increment_of(const ir::Value* phi) const;

@@ -28,7 +28,8 @@ void find_functions(ir::Module& module) {
 void remove_redundant_phis(ir::Function& function) {
   std::unordered_map<Value*, Value*> replacements;
   const auto resolve = [&](Value*& value) {
-    for (auto found = replacements.find(value); found != replacements.end(); found = replacements.find(value)) {
+    for (auto found = replacements.find(value); found != replacements.end();
+         found = replacements.find(value)) {
       value = found->second;
     }
   };
@@ -36,7 +37,8 @@ void remove_redundant_phis(ir::Function& function) {
     if (!phi->is(Op::kPhi)) return false;
     std::ranges::for_each(phi->args, resolve);
     Value* first = phi->args[0];
-    if (!std::ranges::all_of(phi->args, [&](Value* arg) { return arg == first || arg == phi; })) return false;
+    if (!std::ranges::all_of(phi->args, [&](Value* arg) { return arg == first || arg == phi; }))
+      return false;
     replacements[phi] = first;
     return true;
   };
@@ -70,7 +72,8 @@ bool absorb_successor(Block* block) {
   Block* next = block->successors[0];
   if (next->predecessors.size() != 1) return false;
   block->values.pop_back();
-  for (Value* value : std::exchange(next->values, {})) block->values.emplace_back(value)->block = block;
+  for (Value* value : std::exchange(next->values, {}))
+    block->values.emplace_back(value)->block = block;
   block->successors = std::exchange(next->successors, {});
   for (Block* later : block->successors) std::ranges::replace(later->predecessors, next, block);
   return true;

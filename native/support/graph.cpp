@@ -66,7 +66,8 @@ void Graph::find_dominators() {
   }
   // Each subtree of the dominator tree gets an interval inside its parent's.
   for (const int node : order_) {
-    enter_[node] = node == 0 ? 0 : std::exchange(leave_[parent[node]], leave_[parent[node]] + size[node]);
+    enter_[node] =
+        node == 0 ? 0 : std::exchange(leave_[parent[node]], leave_[parent[node]] + size[node]);
     leave_[node] = enter_[node] + 1;
   }
 }

@@ -82,7 +82,8 @@ void leave_to_first_lane(Instruction& access, Value* lane) {
 Value* result_when_alone(Instruction& instruction) {
   const StringRef callee = callee_of(instruction);
   if (callee == "sunda_lane") return ConstantInt::get(instruction.getType(), 0);
-  if (callee == "sunda_lanes") return ConstantInt::get(instruction.getType(), 1);
+  if (callee == "sunda_lanes" || callee == "sunda_batch")
+    return ConstantInt::get(instruction.getType(), 1);
   return callee == "sunda_broadcast" ? instruction.getOperand(0) : nullptr;
 }
 

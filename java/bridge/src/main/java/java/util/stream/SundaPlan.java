@@ -17,7 +17,6 @@ final class SundaPlan {
     final SundaSource source;
     final SundaStatistics statistics;
 
-    private final SundaSite site;
     private final SundaEngineRoute route;
     /** False after a stateful stage, whose results are not the stream's source elements. */
     private final boolean countsItems;

@@ -1,0 +1,205 @@
+#include <llvm/IR/MDBuilder.h>
+
+#include "codegen/lowering/aliasing.h"
+#include "codegen/lowering/operations.h"
+#include "device_code/abi.h"
+
+namespace sunda::lowering {
+namespace {
+
+using namespace llvm;
+using ir::Op;
+
+Value* arena(Emitter& b) {
+  return b.CreateIntToPtr(b.launch_member(offsetof(abi::Launch, arena), b.getInt64Ty()),
+                          b.getPtrTy());
+}
+
+/// `index` is not negative.
+Value* element_of(Emitter& b, Value* base, Type* type, Value* index) {
+  return b.CreateInBoundsGEP(type, base, b.CreateZExt(index, b.getInt64Ty(), "", true));
+}
+
+Value* member(Emitter& b, Value* handle, size_t offset) {
+  static_assert(abi::kHandleBytes == sizeof(int64_t));
+  return b.at(element_of(b, arena(b), b.getInt64Ty(), handle), offset);
+}
+
+Value* class_id(Emitter& b, Value* object) {
+  LoadInst* id =
+      b.CreateLoad(b.getInt16Ty(), member(b, object, offsetof(abi::ObjectHeader, class_id)));
+  return b.CreateZExt(b.aliasing.describe_header(id), b.getInt32Ty());
+}
+
+Value* length(Emitter& b, const ir::Value* array) {
+  if (array->is(Op::kRoot)) return b.input(array->bits, Input::Part::kValue, b.getInt32Ty());
+  LoadInst* load =
+      b.CreateLoad(b.getInt32Ty(), member(b, b[array], offsetof(abi::ArrayHeader, length)));
+  load->setMetadata(
+      LLVMContext::MD_range,
+      MDBuilder(b.getContext()).createRange(APInt(32, 0), APInt::getSignedMinValue(32)));
+  return b.aliasing.describe_header(load);
+}
+
+Value* is_subtype(Emitter& b, Value* object, int64_t test) {
+  Value* table =
+      member(b, b.launch_member(offsetof(abi::Launch, type_tests), b.getInt32Ty()), test / 32 * 4);
+  Value* entry = element_of(b, table, b.getInt64Ty(), class_id(b, object));
+  Value* bits = mark_invariant(b.CreateLoad(b.getInt32Ty(), entry));
+  return b.CreateIsNotNull(b.CreateAnd(bits, uint64_t{1} << test % 32));
+}
+
+/// One load, store or atomic operation on a field or an element.
+class Access {
+ public:
+  Access(Emitter& b, const ir::Value& access)
+      : b_(b),
+        access_(access),
+        holder_(*access.args[0]),
+        type_(
+            value_type(b.getContext(), access.kind == Kind::kBoolean ? Kind::kByte : access.kind)),
+        address_(access.field != nullptr ? field_address() : element_address()) {}
+
+  Value* load() {
+    LoadInst* load = b_.CreateLoad(type_, address_);
+    b_.aliasing.describe(load, access_);
+    if (b_.aliasing.hands_over_objects(access_)) load->setAtomic(AtomicOrdering::Acquire);
+    return widened(load);
+  }
+
+  void store() {
+    StoreInst* store = b_.CreateStore(stored_value(), address_);
+    b_.aliasing.describe(store, access_);
+    if (b_.aliasing.hands_over_objects(access_)) store->setAtomic(AtomicOrdering::Release);
+    mark_dirty();
+  }
+
+  Value* atomic() {
+    if (!b_.aliasing.may_change(access_)) return load();
+    if (access_.observes) {
+      Value* flag = member(b_, handle(), offsetof(abi::ObjectHeader, observed));
+      b_.aliasing.describe_mark(b_.CreateStore(b_.getInt8(1), flag));
+    }
+    return widened(b_.CreateBitCast(atomic_bits(), type_));
+  }
+
+ private:
+  bool is_on_root_array() const { return access_.field == nullptr && holder_.is(Op::kRoot); }
+
+  Value* handle() {
+    const bool is_static = access_.field != nullptr && access_.field->flags.is_static();
+    return is_static ? b_.getInt32(abi::kStatics) : b_[&holder_];
+  }
+
+  Value* field_address() {
+    return member(b_, handle(), b_.program.layout.offset_of(*access_.field));
+  }
+
+  Value* element_address() {
+    Value* elements = nullptr;
+    if (is_on_root_array()) {
+      elements = b_.CreateIntToPtr(b_.input(holder_.bits, Input::Part::kData, b_.getInt64Ty()),
+                                   b_.getPtrTy());
+    } else if (access_.is_local || access_.kind == Kind::kRef) {
+      elements = member(b_, handle(), sizeof(abi::ArrayHeader));
+    } else {
+      LoadInst* data =
+          b_.CreateLoad(b_.getInt64Ty(), member(b_, handle(), offsetof(abi::ArrayHeader, data)));
+      elements = b_.CreateGEP(b_.getInt8Ty(), arena(b_), b_.aliasing.describe_array_address(data));
+    }
+    return element_of(b_, elements, type_, b_[access_.args[1]]);
+  }
+
+  Value* widened(Value* value) {
+    if (stack_kind(access_.kind) == access_.kind) return value;
+    const bool is_signed = access_.kind == Kind::kByte || access_.kind == Kind::kShort;
+    return b_.CreateIntCast(value, b_.getInt32Ty(), is_signed);
+  }
+
+  Value* stored_value() {
+    Value* value = b_[access_.args.back()];
+    if (access_.kind == Kind::kRef && !access_.initializes) {
+      note_link(b_, holder_.is(Op::kRoot) ? b_.getInt32(0) : handle(), value);
+    }
+    return b_.CreateTrunc(access_.kind == Kind::kBoolean ? b_.CreateAnd(value, 1) : value, type_);
+  }
+
+  /// Gives the old value, as an integer.
+  Value* atomic_bits() {
+    Type* bits = b_.getIntNTy(8 * size_of(access_.kind));
+    // A sum that nothing reads need not be ordered, which spares a GPU two fences.
+    const bool is_ordered = access_.atomic != ir::Atomic::kAdd || b_.program.needs_validation;
+    const auto ordering =
+        is_ordered ? AtomicOrdering::SequentiallyConsistent : AtomicOrdering::Monotonic;
+    if (access_.atomic == ir::Atomic::kLoad) {
+      LoadInst* load = b_.CreateLoad(bits, address_);
+      load->setAtomic(ordering);
+      return load;
+    }
+    Value* value = b_.CreateBitCast(stored_value(), bits);
+    if (access_.atomic == ir::Atomic::kCompareExchange) {
+      return b_.CreateExtractValue(
+          b_.CreateAtomicCmpXchg(address_, b_[access_.args[2]], value, {}, ordering, ordering), 0);
+    }
+    const auto operation =
+        access_.atomic == ir::Atomic::kAdd ? AtomicRMWInst::Add : AtomicRMWInst::Xchg;
+    return b_.CreateAtomicRMW(operation, address_, value, {}, ordering);
+  }
+
+  void mark_dirty() {
+    if (b_.kernel.target.in_place || access_.field != nullptr || access_.kind == Kind::kRef ||
+        access_.is_local || (is_on_root_array() && b_.kernel.traits.dense[access_.bits])) {
+      return;
+    }
+    Value* place =
+        is_on_root_array()
+            ? b_.input(holder_.bits, Input::Part::kDirty, b_.getInt64Ty())
+            : b_.aliasing.describe_header(b_.CreateLoad(
+                  b_.getInt64Ty(), member(b_, handle(), offsetof(abi::ArrayHeader, dirty))));
+    BasicBlock *marking = b_.new_block(), *rest = b_.new_block();
+    b_.CreateCondBr(b_.CreateIsNotNull(place), marking, rest);
+    b_.SetInsertPoint(marking);
+    Value* map = is_on_root_array() ? b_.CreateIntToPtr(place, b_.getPtrTy())
+                                    : b_.CreateGEP(b_.getInt8Ty(), arena(b_), place);
+    Value* mark = element_of(b_, map, b_.getInt8Ty(), b_[access_.args[1]]);
+    b_.aliasing.describe_mark(b_.CreateStore(b_.getInt8(1), mark));
+    b_.CreateBr(rest);
+    b_.SetInsertPoint(rest);
+  }
+
+  Emitter& b_;
+  const ir::Value& access_;
+  const ir::Value& holder_;
+  Type* type_;
+  Value* address_;
+};
+
+}  // namespace
+
+void note_link(Emitter& b, Value* holder, Value* object) {
+  if (b.program.allocates)
+    b.call("sunda_note_link", b.getVoidTy(), {b.launch, b.lane, holder, object});
+}
+
+Value* lower_heap_operation(Emitter& b, const ir::Value& value) {
+  switch (value.op) {
+    case Op::kLength: return length(b, value.args[0]);
+    case Op::kClassId: return class_id(b, b[value.args[0]]);
+    case Op::kIsSubtype: return is_subtype(b, b[value.args[0]], value.bits);
+    case Op::kNew: {
+      const int handles = b.program.layout.shape_of(*value.klass).bytes / abi::kHandleBytes;
+      return b.call("sunda_allocate_object", b.getInt32Ty(),
+                    {b.launch, b.lane, b[value.args[0]], b.getInt32(handles)});
+    }
+    case Op::kNewArray:
+      return b.call(
+          "sunda_allocate_array", b.getInt32Ty(),
+          {b.launch, b.lane, b[value.args[1]], b[value.args[0]], b.getInt32(size_of(value.kind))});
+    case Op::kLoadField:
+    case Op::kLoadElement: return Access(b, value).load();
+    case Op::kAtomic: return Access(b, value).atomic();
+    default: Access(b, value).store(); return nullptr;
+  }
+}
+
+}  // namespace sunda::lowering
