@@ -226,7 +226,7 @@ void dispatch(Path& path, int depth, const Class& type,
     if (endings.attempt(branch, [&] { step(branch, first); })) results.push_back(std::move(branch));
   }
   if (results.empty()) endings.rethrow(path);
-  path = Join::merge(std::move(results));
+  path = Join::merge_results(std::move(results));
 }
 
 void invoke(Path& path, Bytecode bytecode, const Method& method) {

@@ -257,6 +257,13 @@ Path Join::merge(std::vector<Path> paths) {
   return joined;
 }
 
+Path Join::merge_results(std::vector<Path> paths) {
+  for (Path& path : paths) path.frame().pc++;
+  Path joined = merge(std::move(paths));
+  joined.frame().pc--;
+  return joined;
+}
+
 void Join::expect_change(Path& entry, int local) {
   const Value* value = entry.frame().locals[local];
   if (value == nullptr || value->type == Type::kRef) return;

@@ -16,6 +16,8 @@ class Join {
  public:
   /// Continues all the paths, which are at the same bytecode, as one.
   static Path merge(std::vector<Path> paths);
+  /// Likewise for paths that have finished their instruction, which an exit must not run again.
+  static Path merge_results(std::vector<Path> paths);
 
   /// For a loop: spares a round of parsing by giving a phi to a slot of the last frame.
   void expect_change(Path& entry, int local);

@@ -29,7 +29,7 @@ class MethodParser {
     go_to(path, 0);
     parse_region(Graph::kNone);
     if (!returns().empty()) {
-      path = Join::merge(std::move(returns()));
+      path = Join::merge_results(std::move(returns()));
     } else if (!has_returned_) {
       endings_.rethrow(path);
     }
