@@ -31,14 +31,21 @@ class Hoister {
   void run(const std::set<Position>& failed) {
     ir::Exit* exit = resume_point();
     move_invariants();
+    if (exit == nullptr || failed.contains(exit->point.position)) return;
     const auto count = loop_.count(function_);
-    if (!count || exit == nullptr || failed.contains(exit->point.position)) return;
-    measure(*count);
+    if (count) measure(*count);
     for (const Block* block : spine_) {
-      if (!graph_.dominates(count->body->id, block->id)) continue;
+      const bool is_counted = count && graph_.dominates(count->body->id, block->id);
       for (Value* guard : block->values) {
-        if (guard->is(Op::kGuard) && guard->covers == nullptr && !guard->args[0]->is_const())
-          hoist(*guard, *exit);
+        if (!guard->is(Op::kGuard) || guard->exit == nullptr || guard->args[0]->is_const() ||
+            guard->exit->point.reason == ExitReason::kForced || guard->covers != nullptr) {
+          continue;
+        }
+        if (is_counted) {
+          hoist_from_body(*guard, *exit);
+        } else if (block == spine_[0] && loop_.is_invariant(guard->args[0])) {
+          cover(*guard, guard->args[0], *exit);
+        }
       }
     }
   }
@@ -140,12 +147,14 @@ class Hoister {
     return predicate == Predicate::kBelow ? holds : both(holds, fits_int(last));
   }
 
-  void hoist(Value& guard, ir::Exit& exit) {
-    if (guard.exit->point.reason == ExitReason::kForced) return;
+  void hoist_from_body(Value& guard, ir::Exit& exit) {
     Value* holds = holds_throughout(guard.args[0]);
-    if (holds == nullptr) return;
-    Value* passes = before_.binary(Op::kOr, both(holds, ends_), is_skipped_);
-    Value* hoisted = before_.add(Op::kGuard, Kind::kVoid, {passes});
+    if (holds != nullptr)
+      cover(guard, before_.binary(Op::kOr, both(holds, ends_), is_skipped_), exit);
+  }
+
+  void cover(Value& guard, Value* condition, ir::Exit& exit) {
+    Value* hoisted = before_.add(Op::kGuard, Kind::kVoid, {condition});
     hoisted->exit = &exit;
     hoisted->covers = &guard;
     guard.is_covered = true;

@@ -16,10 +16,10 @@ using namespace llvm;
 namespace {
 
 /// In instructions. A larger item takes too long to compile twice.
-constexpr size_t kLargestCopiedItem = 800;
+constexpr size_t kLargestCopiedItem = 800, kLargestUnmaskedItem = 400;
 /// With rows shorter than this, idle lanes cost more than gathers.
 constexpr int kShortRow = 8;
-constexpr int kLongRowOdds = 50;
+constexpr int kUsualOdds = 50;
 
 /// The pattern `if (lane < size) item`.
 struct Batch {
@@ -88,21 +88,83 @@ bool feeds_address(const Value& value, SmallPtrSetImpl<const Value*>& seen) {
          });
 }
 
+/// The blocks of a batch's item, whose first is empty and has only the batch's branch before it.
+SmallVector<BasicBlock*> isolate_item(const Batch& batch, DominatorTree& dominators) {
+  BasicBlock* entry = SplitEdge(batch.branch->getParent(), batch.branch->getSuccessor(batch.edge));
+  SplitBlock(entry, entry->getFirstNonPHIIt());
+  dominators.recalculate(*entry->getParent());
+  SmallVector<BasicBlock*> item;
+  dominators.getDescendants(entry, item);
+  return item;
+}
+
+size_t count_instructions(ArrayRef<BasicBlock*> blocks) {
+  size_t size = 0;
+  for (const BasicBlock* block : blocks) size += block->size();
+  return size;
+}
+
+/// Copies blocks that only their first leads into. Gives the copy of that, which nothing reaches.
+BasicBlock* copy_region(ArrayRef<BasicBlock*> region) {
+  ValueToValueMapTy copies;
+  SmallVector<BasicBlock*> copied;
+  for (BasicBlock* block : region) {
+    copied.push_back(CloneBasicBlock(block, copies, ".copy", block->getParent()));
+    copies[block] = copied.back();
+  }
+  remapInstructionsInBlocks(copied, copies);
+  for (const auto [block, copy] : zip(region, copied)) {
+    for (BasicBlock* next : successors(block)) {
+      if (copies.count(next) != 0) continue;
+      for (PHINode& phi : next->phis()) {
+        Value* value = phi.getIncomingValueForBlock(block);
+        Value* copied_value = copies.lookup(value);
+        phi.addIncoming(copied_value ? copied_value : value, copy);
+      }
+    }
+  }
+  return copied.front();
+}
+
+/// Ends `block` with a branch that mostly goes to `usual`.
+void fork(BasicBlock* block, Value* condition, BasicBlock* usual, BasicBlock* otherwise) {
+  auto* choice = BranchInst::Create(usual, otherwise, condition);
+  choice->setMetadata(LLVMContext::MD_prof,
+                      MDBuilder(block->getContext()).createBranchWeights(kUsualOdds, 1));
+  ReplaceInstWithInst(block->getTerminator(), choice);
+}
+
+/// Gives full batches a copy of `region`, in which the mask is known. It runs if `condition` holds.
+void add_unmasked_copy(const Batch& batch, ArrayRef<BasicBlock*> region, Value* condition) {
+  if (count_instructions(region) > kLargestUnmaskedItem) return;
+  BasicBlock* unmasked = copy_region(region);
+  BasicBlock* before = batch.branch->getParent();
+  BasicBlock* masked = SplitBlock(before, batch.branch);
+  IRBuilder<> b(before->getTerminator());
+  Value* lanes = b.CreateCall(before->getModule()->getFunction("sunda_lanes"));
+  Value* is_full = b.CreateICmpEQ(batch.size, lanes);
+  fork(before, condition ? b.CreateAnd(is_full, condition) : is_full, unmasked, masked);
+}
+
 class BatchSpecialiser {
  public:
   BatchSpecialiser(Function& function, const Batch& batch)
       : batch_(batch),
         shapes_(function, std::vector(function.arg_size(), true)),
-        b_(function.getContext()) {
-    entry_ = SplitEdge(batch.branch->getParent(), batch.branch->getSuccessor(batch.edge));
-    dominators_.recalculate(function);
-    dominators_.getDescendants(entry_, item_);
-  }
+        b_(function.getContext()),
+        item_(isolate_item(batch, dominators_)) {}
 
   void specialise() {
     const std::vector<Division> divisions = find_divisions();
-    if (divisions.empty() || item_size() > kLargestCopiedItem) return;
+    const bool has_rows = !divisions.empty() && count_instructions(item_) <= kLargestCopiedItem;
+    add_unmasked_copy(batch_, body(), has_rows ? specialise_rows(divisions) : nullptr);
+  }
 
+ private:
+  ArrayRef<BasicBlock*> body() const { return ArrayRef(item_).drop_front(); }
+
+  /// Gives the condition under which the item, as it is left, runs. Otherwise a copy does.
+  Value* specialise_rows(const std::vector<Division>& divisions) {
     b_.SetInsertPoint(batch_.size);
     Value* start = b_.CreateFreeze(in_lane_zero(divisions.front().dividend()));
     Value* length = b_.CreateFreeze(in_lane_zero(divisions.front().divisor));
@@ -112,7 +174,7 @@ class BatchSpecialiser {
     Value* row = b_.CreateUDiv(start, length);
     Value* column = b_.CreateURem(start, length);
     shorten_batch(use_rows, start, b_.CreateSub(length, column));
-    keep_copy_unless(use_rows);
+    fork(item_[0], use_rows, item_[1], copy_region(body()));
     for (const Division& division : divisions) {
       b_.SetInsertPoint(division.instruction);
       division.instruction->replaceAllUsesWith(
@@ -120,9 +182,9 @@ class BatchSpecialiser {
               ? b_.CreateAdd(column, b_.CreateZExt(batch_.lane, column->getType()), "", true, true)
               : row);
     }
+    return use_rows;
   }
 
- private:
   /// The first division that is worth it, and those of the same operands.
   std::vector<Division> find_divisions() const {
     std::vector<Division> all;
@@ -177,12 +239,6 @@ class BatchSpecialiser {
     return b_.Insert(copy);
   }
 
-  size_t item_size() const {
-    size_t size = 0;
-    for (const BasicBlock* block : item_) size += block->size();
-    return size;
-  }
-
   void shorten_batch(Value* condition, Value* start, Value* rest_of_row) {
     Type* type = start->getType();
     Value* before_overflow =
@@ -196,40 +252,11 @@ class BatchSpecialiser {
         0, b_.CreateSelect(condition, b_.CreateTrunc(size, most->getType()), most));
   }
 
-  /// Makes a copy of the item, as it is now, that runs instead unless `condition` holds.
-  void keep_copy_unless(Value* condition) {
-    BasicBlock* fork = entry_;
-    BasicBlock* start = SplitBlock(fork, fork->getFirstNonPHIIt());
-    *find(item_, fork) = start;
-    ValueToValueMapTy copies;
-    SmallVector<BasicBlock*> copied;
-    for (BasicBlock* block : item_) {
-      copied.push_back(CloneBasicBlock(block, copies, ".copy", block->getParent()));
-      copies[block] = copied.back();
-    }
-    remapInstructionsInBlocks(copied, copies);
-    for (const auto [block, copy] : zip(item_, copied)) {
-      for (BasicBlock* next : successors(block)) {
-        if (copies.count(next) != 0) continue;
-        for (PHINode& phi : next->phis()) {
-          Value* value = phi.getIncomingValueForBlock(block);
-          Value* copied_value = copies.lookup(value);
-          phi.addIncoming(copied_value ? copied_value : value, copy);
-        }
-      }
-    }
-    auto* choice = BranchInst::Create(start, cast<BasicBlock>(copies[start]), condition);
-    choice->setMetadata(LLVMContext::MD_prof,
-                        MDBuilder(b_.getContext()).createBranchWeights(kLongRowOdds, 1));
-    ReplaceInstWithInst(fork->getTerminator(), choice);
-  }
-
   Batch batch_;
   const Shapes shapes_;
   IRBuilder<> b_;
   DominatorTree dominators_;
-  BasicBlock* entry_ = nullptr;
-  SmallVector<BasicBlock*> item_;
+  const SmallVector<BasicBlock*> item_;
 };
 
 }  // namespace

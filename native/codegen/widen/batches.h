@@ -7,6 +7,9 @@ class Function;
 
 namespace sunda::codegen::widening {
 
+/// Full batches get a copy of a small item that needs no mask: some processors do not prefetch for
+/// masked loads.
+///
 /// If items find their data by `i / n` or `i % n`, makes each batch end with its row. The quotient
 /// is then uniform and the remainders are adjacent. Short rows get a second copy of the item.
 ///

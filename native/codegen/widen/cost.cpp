@@ -128,6 +128,7 @@ bool vectorises_alone(const Loop& loop) {
   return all_of(loop.blocks(), [&](const BasicBlock* block) {
     return all_of(*block, [&](const Instruction& instruction) {
       const Value* address = getLoadStorePointerOperand(&instruction);
+      if (isa<CallInst>(instruction)) return is_arithmetic(instruction);
       if (!address) return !instruction.mayReadOrWriteMemory();
       return loop.isLoopInvariant(address) || counts_iterations(address, loop);
     });
