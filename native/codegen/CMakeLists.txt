@@ -8,7 +8,7 @@ target_include_directories(sunda_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(sunda_llvm INTERFACE LLVMAsmParser LLVMLinker LLVMNVPTXCodeGen LLVMPasses
                       LLVMRuntimeDyld LLVMX86CodeGen)
 # The build id keys the kernel cache.
-target_link_options(sunda_llvm INTERFACE -Wl,--exclude-libs,ALL -Wl,--build-id=sha1)
+target_link_options(sunda_llvm INTERFACE -Wl,--build-id=sha1)
 
 # Widening depends on LLVM alone, so it is a layer of its own.
 add_subdirectory(widen)

@@ -79,7 +79,7 @@ class Compilation {
   std::string cache_key() const {
     std::string key = fmt::format("{} {} {} {} {} {}\n", machine_->getTargetCPU().str(),
                                   machine_->getTargetFeatureString().str(), target_.widen,
-                                  target_.in_place, settings().test.lanes, argument_bytes_);
+                                  target_.polls, settings().test.lanes, argument_bytes_);
     raw_string_ostream stream(key);
     WriteBitcodeToFile(module_, stream);
     return key;
@@ -136,8 +136,8 @@ class Compilation {
   void describe_argument() {
     AttrBuilder attributes(context_);
     attributes.addDereferenceableAttr(argument_bytes_).addAlignmentAttr(alignof(abi::Launch));
-    // In place, a safepoint rewrites the addresses of the arrays.
-    if (!target_.in_place) {
+    // A safepoint rewrites the addresses of the arrays.
+    if (!target_.polls) {
       attributes.addAttribute(Attribute::NoAlias).addAttribute(Attribute::ReadOnly);
     }
     kernel().addParamAttrs(0, attributes);

@@ -14,8 +14,10 @@ struct Target {
   int compute_capability = 0;  ///< For kNvptx: 90 for an H100.
   /// For kHost: run one item in each vector lane where that is likely to be faster.
   bool widen = false;
-  /// Works on pinned Java arrays: it polls for safepoints and marks no dirty maps.
+  /// Works on pinned Java arrays, and marks no dirty maps.
   bool in_place = false;
+  /// Its pins hold up the collector, so it stops at safepoints, where the arrays may move.
+  bool polls = false;
 
   bool operator==(const Target&) const = default;
 };

@@ -118,10 +118,10 @@ void fold_chunk(const Launch& launch, Lane& lane, int64_t* carried, int64_t firs
 
 extern "C" {
 
-void sunda_poll(const Launch* launch) {
-  if (current(control_of(*launch).pause) != 0) [[unlikely]] {
-    sunda_call_host(launch->safepoint, launch->safepoint_argument);
-  }
+bool sunda_must_pause(const Control* control) { return current(control->pause) != 0; }
+
+void sunda_pause(const Launch* launch) {
+  sunda_call_host(launch->safepoint, launch->safepoint_argument);
 }
 
 /// Gives the record, for the caller to fill in after its header.
@@ -195,7 +195,9 @@ void sunda_kernel(const Launch* launch) {
     } else {
       run_chunk(*launch, lane, carried, first, count);
     }
-    if (sunda_traits.polls != 0) sunda_poll(launch);
+    if (sunda_traits.polls != 0 && sunda_must_pause(&control_of(*launch))) [[unlikely]] {
+      sunda_pause(launch);
+    }
   }
 
   if (sunda_traits.carried_words != 0 && !is_ordered) write_partial(*launch, lane, carried, 0);

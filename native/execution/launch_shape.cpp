@@ -14,6 +14,8 @@ constexpr int64_t kPartialsPerLaunch = 100'000, kPartialsPerRound = 200'000;
 /// Enough that the last chunk is a small part of a group's work, however uneven the items are.
 constexpr int64_t kClaimsPerGroup = 64, kFewestClaimsPerGroup = 4;
 constexpr int64_t kLargestChunk = 1 << 30;
+/// A kernel polls after each chunk, and within an item only if that is long. About a millisecond.
+constexpr double kWorkBetweenPolls = 1 << 22;
 /// Every item in flight may become a record, which the JVM must then finish.
 constexpr int64_t kMostItemsAtRisk = 4 << 20, kMostRecordBytes = 1 << 30;
 constexpr int64_t kSmallestPool = 4 << 20, kLargestPool = int64_t{8} << 30;
@@ -101,6 +103,11 @@ class Shaper {
     // An idle core loses more than an idle vector lane. On a GPU it is the other way round.
     const bool spread = resident_ == 0 && share < lanes_;
     chunk = spread ? share : std::max(chunk / lanes_, int64_t{1}) * lanes_;
+
+    if (round_.loaded.kernel.target.polls) {
+      const auto brief = static_cast<int64_t>(kWorkBetweenPolls / total_work(round_, {0, 1}));
+      chunk = std::min(chunk, std::max(brief / lanes_, int64_t{1}) * lanes_);
+    }
 
     const int64_t most_chunks = program_.ordered ? std::max(partials_ / lanes_, int64_t{1}) : 0;
     if (most_chunks != 0 && divide_up(shape_.items, chunk) > most_chunks) {

@@ -8,9 +8,11 @@ namespace sunda {
 LoadedKernel::LoadedKernel(Device& device, const Program& program, Kernel kernel)
     : device(device), kernel(std::move(kernel)), code(device.load(program, this->kernel)) {}
 
-Target target_for(const Device& device, const Program& program, bool pinnable) {
+Target target_for(const Device& device, const Program& program, Pinning pinning) {
   Target target = device.traits().target;
-  target.in_place = device.traits().shares_memory && pinnable && !program.needs_validation;
+  target.in_place =
+      device.traits().shares_memory && pinning != Pinning::kHarmful && !program.needs_validation;
+  target.polls = target.in_place && pinning == Pinning::kStallsCollector;
   return target;
 }
 

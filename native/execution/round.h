@@ -41,9 +41,12 @@ struct LoadedKernel {
   mutable std::atomic<double> nanos_per_work = 0;
 };
 
-/// What to generate for `device`. Where the device can work in place, `pinnable` decides: pass
-/// `may_pin`'s answer, anew for each round.
-Target target_for(const Device& device, const Program& program, bool pinnable);
+/// What it would mean to pin a round's arrays.
+enum class Pinning : uint8_t { kHarmful, kStallsCollector, kFree };
+
+/// What to generate for `device`. Where it can work in place, `pinning` decides, anew for each
+/// round.
+Target target_for(const Device& device, const Program& program, Pinning pinning);
 
 struct Round {
   const Program& program;

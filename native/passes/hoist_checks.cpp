@@ -14,39 +14,68 @@ using ir::Op;
 using ir::Predicate;
 using ir::Value;
 
-class Hoister {
+/// What a loop, with those inside it, does that keeps loads from moving out.
+class LoopEffects {
  public:
-  Hoister(ir::Module& module, ir::Function& function, const Graph& graph, Block& header,
-          const std::set<const Field*>& written)
-      : function_(function),
-        graph_(graph),
-        loop_(graph, header),
-        before_(module, function, &loop_.preheader()),
-        written_(written) {
-    for (int id = header.id; id <= header.predecessors[1]->id; id++) {
-      if (loop_.always_runs(*function.blocks[id])) spine_.push_back(function.blocks[id]);
+  LoopEffects(const ir::Function& function, const Loop& loop) {
+    for (const Block* block : loop.blocks(function)) {
+      for (const Value* value : block->values) {
+        if (value->writes()) writes_.push_back(value);
+        if (value->is(Op::kClassId) || value->is(Op::kIsSubtype)) tested_.insert(value->args[0]);
+        synchronises_ |= value->is(Op::kAtomic) && value->atomic != ir::Atomic::kAdd;
+        synchronises_ |= value->is(Op::kCall) && value->callee->has_effects;
+      }
     }
   }
 
-  void run(const std::set<Position>& failed) {
-    ir::Exit* exit = resume_point();
-    move_invariants();
-    if (exit == nullptr || failed.contains(exit->point.position)) return;
-    const auto count = loop_.count(function_);
-    if (count) measure(*count);
-    for (const Block* block : spine_) {
-      const bool is_counted = count && graph_.dominates(count->body->id, block->id);
-      for (Value* guard : block->values) {
-        if (!guard->is(Op::kGuard) || guard->exit == nullptr || guard->args[0]->is_const() ||
-            guard->exit->point.reason == ExitReason::kForced || guard->covers != nullptr) {
-          continue;
-        }
-        if (is_counted) {
-          hoist_from_body(*guard, *exit);
-        } else if (block == spine_[0] && loop_.is_invariant(guard->args[0])) {
-          cover(*guard, guard->args[0], *exit);
-        }
+  /// A load through null is harmless, but one from an object of the wrong class is not.
+  bool lets_move(const Value& load) const {
+    if (tested_.contains(load.args[0])) return false;
+    if (load.is(Op::kLength)) return true;
+    return !synchronises_ && std::ranges::none_of(writes_, [&](const Value* write) {
+      return may_alias(load, *write);
+    });
+  }
+
+ private:
+  static bool may_alias(const Value& a, const Value& b) {
+    if (a.field != nullptr || b.field != nullptr) return a.field == b.field;
+    const bool are_roots = a.args[0]->is(Op::kRoot) && b.args[0]->is(Op::kRoot);
+    return a.kind == b.kind && (!are_roots || a.args[0] == b.args[0]);
+  }
+
+  std::vector<const Value*> writes_;
+  std::set<const Value*> tested_;
+  bool synchronises_ = false;
+};
+
+class Hoister {
+ public:
+  Hoister(ir::Module& module, ir::Function& function, const Graph& graph, Block& header,
+          const std::set<Position>& failed)
+      : function_(function),
+        graph_(graph),
+        loop_(graph, header),
+        effects_(function, loop_),
+        before_(module, function, &loop_.preheader()),
+        exit_(resume_point()) {
+    if (exit_ != nullptr && failed.contains(exit_->point.position)) exit_ = nullptr;
+  }
+
+  void run() {
+    std::optional<Loop::Count> count;
+    for (Block* block : loop_.blocks(function_)) {
+      if (!loop_.owns(*block)) continue;
+      const bool may_hoist = exit_ != nullptr && loop_.always_runs(*block);
+      if (may_hoist && count && is_skipped_ == nullptr &&
+          graph_.dominates(count->body->id, block->id)) {
+        measure(*count);
       }
+      std::erase_if(block->values, [&](Value* value) {
+        if (may_hoist && value->is(Op::kGuard)) hoist(*value);
+        return move(*value, may_hoist);
+      });
+      if (may_hoist && !count) count = loop_.count_by(*block);
     }
   }
 
@@ -63,26 +92,30 @@ class Hoister {
                                                                                  : nullptr;
   }
 
-  /// Only what checks are made of. LLVM moves the rest.
-  bool can_move(const Value& value) const {
-    if (value.type == Kind::kFloat || value.type == Kind::kDouble) return false;
+  /// Loads, and what checks are made of. LLVM moves the rest. `is_checked`: if the operands are
+  /// invariant, so were the value's guards, and they have been hoisted.
+  bool can_move(const Value& value, bool is_checked) const {
+    if (!std::ranges::all_of(value.args, [&](Value* arg) { return loop_.is_invariant(arg); })) {
+      return false;
+    }
+    if (value.is(Op::kLoadElement)) return is_checked && effects_.lets_move(value);
+    if (value.is(Op::kLength) || value.is(Op::kLoadField)) return effects_.lets_move(value);
     const bool may_trap = (value.is(Op::kDiv) || value.is(Op::kRem)) && !value.args[1]->is_const();
-    const bool is_pure =
-        value.is_arithmetic() ? !may_trap : value.is_speculable && !written_.contains(value.field);
-    return is_pure &&
-           std::ranges::all_of(value.args, [&](Value* arg) { return loop_.is_invariant(arg); });
+    return value.is_arithmetic() && !may_trap && value.type != Kind::kFloat &&
+           value.type != Kind::kDouble;
   }
 
-  void move_invariants() {
-    Block& preheader = loop_.preheader();
-    for (Block* block : spine_) {
-      std::erase_if(block->values, [&](Value* value) {
-        if (!can_move(*value)) return false;
-        value->block = &preheader;
-        preheader.values.insert(preheader.values.end() - 1, value);
-        return true;
-      });
+  bool move(Value& value, bool is_checked) {
+    if (!can_move(value, is_checked)) return false;
+    if (value.is(Op::kLoadElement) && is_skipped_ != nullptr && !is_skipped_->is_const(0)) {
+      Value* runs = before_.negate(is_skipped_);
+      if (value.args.size() == 2) value.args.push_back(before_.truth(true));
+      value.args[2] = both(value.args[2], runs);
     }
+    Block& preheader = loop_.preheader();
+    value.block = &preheader;
+    preheader.values.insert(preheader.values.end() - 1, &value);
+    return true;
   }
 
   Value* wide(Value* value) const { return before_.convert(Kind::kLong, value); }
@@ -129,9 +162,8 @@ class Hoister {
                   before_.binary(value->op, a->stride, adds ? b->stride : right)};
   }
 
-  /// Null if the condition is of another kind.
+  /// For a linear index. Null if the condition is of another kind.
   Value* holds_throughout(Value* condition) {
-    if (loop_.is_invariant(condition)) return condition;
     if (!condition->is(Op::kCompare) || !loop_.is_invariant(condition->args[1])) return nullptr;
     const Predicate predicate = condition->predicate;
     if (predicate <= Predicate::kNe || predicate == Predicate::kNotBelow) return nullptr;
@@ -147,16 +179,23 @@ class Hoister {
     return predicate == Predicate::kBelow ? holds : both(holds, fits_int(last));
   }
 
-  void hoist_from_body(Value& guard, ir::Exit& exit) {
-    Value* holds = holds_throughout(guard.args[0]);
-    if (holds != nullptr)
-      cover(guard, before_.binary(Op::kOr, both(holds, ends_), is_skipped_), exit);
-  }
-
-  void cover(Value& guard, Value* condition, ir::Exit& exit) {
+  void hoist(Value& guard) {
+    Value* condition = guard.args[0];
+    if (guard.is_covered || condition->is_const() ||
+        guard.exit->point.reason == ExitReason::kForced) {
+      return;
+    }
+    const bool is_invariant = loop_.is_invariant(condition);
+    if (!is_invariant) {
+      Value* holds = is_skipped_ == nullptr ? nullptr : holds_throughout(condition);
+      if (holds == nullptr) return;
+      condition = both(holds, ends_);
+    }
+    if (is_skipped_ != nullptr) condition = before_.binary(Op::kOr, condition, is_skipped_);
     Value* hoisted = before_.add(Op::kGuard, Kind::kVoid, {condition});
-    hoisted->exit = &exit;
-    hoisted->covers = &guard;
+    hoisted->exit = exit_;
+    // Loads may follow an invariant guard out of the loop, so it must be proved where it now is.
+    hoisted->covers = guard.covers != nullptr || is_invariant ? guard.covers : &guard;
     guard.is_covered = true;
     guard.exit = nullptr;
   }
@@ -166,10 +205,11 @@ class Hoister {
   ir::Function& function_;
   const Graph& graph_;
   const Loop loop_;
+  const LoopEffects effects_;
   const ir::Builder before_;
-  const std::set<const Field*>& written_;
-  /// The blocks that every iteration runs.
-  std::vector<Block*> spine_;
+  /// Null if no guard may be hoisted.
+  ir::Exit* exit_;
+  /// These are set once the blocks in hand are past the test that counts the loop.
   Value* is_skipped_ = nullptr;
   Value* last_iteration_ = nullptr;
   /// The counter meets its limit without wrapping round.
@@ -180,16 +220,11 @@ class Hoister {
 }  // namespace
 
 void hoist_checks(ir::Module& module, const std::set<Position>& failed) {
-  std::set<const Field*> written;
-  module.for_each_value([&](const Value& value) {
-    if (value.writes() && value.field != nullptr && !value.initializes) written.insert(value.field);
-  });
   for (ir::Function* function : module.functions) {
     const Graph graph = function->graph();
     // Inner loops first, so that invariants can move on through the outer ones.
     for (Block* block : function->blocks | std::views::reverse) {
-      if (graph.is_header(block->id))
-        Hoister(module, *function, graph, *block, written).run(failed);
+      if (graph.is_header(block->id)) Hoister(module, *function, graph, *block, failed).run();
     }
   }
 }

@@ -1,5 +1,7 @@
 #include "passes/loops.h"
 
+#include <algorithm>
+
 namespace sunda::passes {
 
 using ir::Op;
@@ -12,6 +14,14 @@ std::optional<std::pair<Value*, int>> Loop::increment_of(const Value* phi) const
   if (!next->is(Op::kAdd) && !next->is(Op::kSub)) return std::nullopt;
   if (next->args[0] != phi || !is_invariant(next->args[1])) return std::nullopt;
   return std::pair{next->args[1], next->is(Op::kAdd) ? 1 : -1};
+}
+
+std::vector<ir::Block*> Loop::blocks(const ir::Function& function) const {
+  std::vector<ir::Block*> blocks;
+  std::copy_if(function.blocks.begin() + header_.id, function.blocks.end(),
+               std::back_inserter(blocks),
+               [&](const ir::Block* block) { return contains(*block); });
+  return blocks;
 }
 
 std::optional<Loop::Count> Loop::count_by(const ir::Block& test) const {
@@ -40,9 +50,9 @@ std::optional<Loop::Count> Loop::count_by(const ir::Block& test) const {
 }
 
 std::optional<Loop::Count> Loop::count(const ir::Function& function) const {
-  for (int id = header_.id; id <= header_.predecessors[1]->id; id++) {
-    if (!always_runs(*function.blocks[id])) continue;
-    if (const auto count = count_by(*function.blocks[id])) return count;
+  for (const ir::Block* block : blocks(function)) {
+    if (!always_runs(*block)) continue;
+    if (const auto count = count_by(*block)) return count;
   }
   return std::nullopt;
 }

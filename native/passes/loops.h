@@ -24,18 +24,21 @@ class Loop {
   bool is_invariant(const ir::Value* value) const {
     return value->is_floating() || !contains(*value->block);
   }
+  /// Whether the block is in this loop, and in none inside it.
+  bool owns(const ir::Block& block) const { return graph_.loop_of(block.id) == header_.id; }
+  /// In the function's order, those of inner loops included.
+  std::vector<ir::Block*> blocks(const ir::Function& function) const;
   /// Whether every complete iteration runs the block, and just once.
   bool always_runs(const ir::Block& block) const {
-    return graph_.loop_of(block.id) == header_.id &&
-           graph_.dominates(block.id, header_.predecessors[1]->id);
+    return owns(block) && graph_.dominates(block.id, header_.predecessors[1]->id);
   }
   /// What each iteration adds to an int phi of the header: the operand, and 1 or -1 for its sign.
   std::optional<std::pair<ir::Value*, int>> increment_of(const ir::Value* phi) const;
   std::optional<Count> count(const ir::Function& function) const;
-
- private:
+  /// By the branch that ends a block which always runs.
   std::optional<Count> count_by(const ir::Block& test) const;
 
+ private:
   const Graph& graph_;
   ir::Block& header_;
 };

@@ -37,14 +37,14 @@ Range Attempt::touched(size_t use) const {
   return {std::min(reads.begin, writes.begin), std::max(reads.end, writes.end)};
 }
 
-bool Attempt::find_kernel(bool pinnable) {
-  const Target target = target_for(device_, program(), pinnable);
+bool Attempt::find_kernel(Pinning pinning) {
+  const Target target = target_for(device_, program(), pinning);
   kernel_ = variant_->find_kernel(device_, target, footprint_.proofs);
   return kernel_ != nullptr;
 }
 
-void Attempt::make_kernel(bool pinnable, Range call) {
-  const Target target = target_for(device_, program(), pinnable);
+void Attempt::make_kernel(Pinning pinning, Range call) {
+  const Target target = target_for(device_, program(), pinning);
   const Proofs proofs =
       footprint_of(program(), root_values_, call).proofs.common_with(footprint_.proofs);
   kernel_ = &variant_->make_kernel(device_, target, proofs);

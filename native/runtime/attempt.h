@@ -40,9 +40,9 @@ class Attempt {
   Range touched(size_t use) const;
 
   /// Returns whether a kernel is ready. Throws Refusal, as does the next.
-  bool find_kernel(bool pinnable);
+  bool find_kernel(Pinning pinning);
   /// Compiles one that serves all the items of `call`, so that later rounds need no other.
-  void make_kernel(bool pinnable, Range call);
+  void make_kernel(Pinning pinning, Range call);
 
   /// Runs some of the items, and learns from those that exit.
   void run(const HeapImage& image, Options options);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "jvm/collector.h"
 #include "jvm/pinning.h"
 #include "runtime/attempt.h"
 #include "runtime/bridge.h"
@@ -47,6 +48,11 @@ std::vector<OutsideArray> read_outside_arrays(JNIEnv* env, jintArray description
                       .header = static_cast<abi::Handle>(words[at + 3])});
   }
   return arrays;
+}
+
+Pinning pinning_for(JNIEnv* env, jint arrays) {
+  if (!may_pin(env, arrays)) return Pinning::kHarmful;
+  return arrays != 0 && collector(env).stalls ? Pinning::kStallsCollector : Pinning::kFree;
 }
 
 /// Validation writes last of all, so one that throws has written nothing, and merely fails.
@@ -134,11 +140,11 @@ SUNDA_NATIVE(jboolean, SundaEngineRound,
                            jlong call_begin, jlong call_end, jboolean wait, jobject statistics) {
   return bridge_call(env, [&]() -> jboolean {
     Attempt& attempt = *from_jlong<Attempt>(address);
-    const bool pinnable = may_pin(env, outside_arrays);
-    if (attempt.find_kernel(pinnable)) return JNI_TRUE;
+    const Pinning pinning = pinning_for(env, outside_arrays);
+    if (attempt.find_kernel(pinning)) return JNI_TRUE;
     if (wait == JNI_FALSE) return JNI_FALSE;
     const Stopwatch watch;
-    attempt.make_kernel(pinnable, {call_begin, call_end});
+    attempt.make_kernel(pinning, {call_begin, call_end});
     Statistics(env, statistics).add_compilation(watch.elapsed());
     return JNI_TRUE;
   });

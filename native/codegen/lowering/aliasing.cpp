@@ -93,7 +93,7 @@ Value* Aliasing::describe_header(LoadInst* load) const {
 }
 
 Value* Aliasing::describe_array_address(LoadInst* load) const {
-  if (!target_.in_place) return describe_header(load);
+  if (!target_.polls) return describe_header(load);
   load->setMetadata(LLVMContext::MD_tbaa, regions_.at({kAddresses, 0}).tag);
   return load;
 }

@@ -51,7 +51,7 @@ Value* Emitter::input(int64_t root, Input::Part part, Type* type) {
   const auto found = std::ranges::find_if(
       program.inputs, [&](const Input& input) { return input.root == root && input.part == part; });
   const size_t offset = sizeof(abi::Launch) + (found - program.inputs.begin()) * sizeof(int64_t);
-  if (part != Input::Part::kData || !kernel.target.in_place) return launch_member(offset, type);
+  if (part != Input::Part::kData || !kernel.target.polls) return launch_member(offset, type);
   return aliasing.describe_array_address(CreateLoad(type, at(launch, offset)));
 }
 
@@ -65,6 +65,33 @@ BasicBlock* Emitter::new_block() { return BasicBlock::Create(Context, "", &funct
 
 Value* Emitter::at(Value* address, uint64_t offset) {
   return offset == 0 ? address : CreateConstInBoundsGEP1_64(getInt8Ty(), address, offset);
+}
+
+Value* Emitter::only_if(Value* condition, function_ref<Value*()> body, MDNode* odds) {
+  BasicBlock *before = GetInsertBlock(), *taken = new_block(), *rest = new_block();
+  CreateCondBr(condition, taken, rest, odds);
+  SetInsertPoint(taken);
+  Value* result = body();
+  taken = CreateBr(rest)->getParent();
+  SetInsertPoint(rest);
+  if (result == nullptr) return nullptr;
+  PHINode* phi = CreatePHI(result->getType(), 2);
+  phi->addIncoming(result, taken);
+  phi->addIncoming(Constant::getNullValue(result->getType()), before);
+  return phi;
+}
+
+Value* Emitter::element(Value* base, Type* type, Value* index) {
+  return CreateInBoundsGEP(type, base, CreateZExt(index, getInt64Ty(), "", true));
+}
+
+Value* Emitter::arena() {
+  return CreateIntToPtr(launch_member(offsetof(abi::Launch, arena), getInt64Ty()), getPtrTy());
+}
+
+Value* Emitter::member(Value* handle, size_t offset) {
+  static_assert(abi::kHandleBytes == sizeof(int64_t));
+  return at(element(arena(), getInt64Ty(), handle), offset);
 }
 
 Value* Emitter::as_word(Value* value) {

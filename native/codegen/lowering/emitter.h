@@ -31,7 +31,17 @@ class Emitter : public llvm::IRBuilder<> {
   llvm::Value* call(llvm::StringRef name, llvm::Type* result,
                     llvm::ArrayRef<llvm::Value*> arguments);
   llvm::BasicBlock* new_block();
+  /// Builds a branch round `body`. Gives that one's result, if it has one, or zero if it is
+  /// skipped.
+  llvm::Value* only_if(llvm::Value* condition, llvm::function_ref<llvm::Value*()> body,
+                       llvm::MDNode* odds = nullptr);
+
   llvm::Value* at(llvm::Value* address, uint64_t offset);
+  /// `index` is an int that is not negative.
+  llvm::Value* element(llvm::Value* base, llvm::Type* type, llvm::Value* index);
+  llvm::Value* arena();
+  /// The address of a part of the object with this handle.
+  llvm::Value* member(llvm::Value* handle, size_t offset);
   /// In the form of `Instruction::bits`.
   llvm::Value* as_word(llvm::Value* value);
 

@@ -1,6 +1,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "codegen/lowering/aliasing.h"
+#include "codegen/lowering/array_addresses.h"
 #include "codegen/lowering/operations.h"
 #include "device_code/abi.h"
 
@@ -10,31 +11,16 @@ namespace {
 using namespace llvm;
 using ir::Op;
 
-Value* arena(Emitter& b) {
-  return b.CreateIntToPtr(b.launch_member(offsetof(abi::Launch, arena), b.getInt64Ty()),
-                          b.getPtrTy());
-}
-
-/// `index` is not negative.
-Value* element_of(Emitter& b, Value* base, Type* type, Value* index) {
-  return b.CreateInBoundsGEP(type, base, b.CreateZExt(index, b.getInt64Ty(), "", true));
-}
-
-Value* member(Emitter& b, Value* handle, size_t offset) {
-  static_assert(abi::kHandleBytes == sizeof(int64_t));
-  return b.at(element_of(b, arena(b), b.getInt64Ty(), handle), offset);
-}
-
 Value* class_id(Emitter& b, Value* object) {
   LoadInst* id =
-      b.CreateLoad(b.getInt16Ty(), member(b, object, offsetof(abi::ObjectHeader, class_id)));
+      b.CreateLoad(b.getInt16Ty(), b.member(object, offsetof(abi::ObjectHeader, class_id)));
   return b.CreateZExt(b.aliasing.describe_header(id), b.getInt32Ty());
 }
 
 Value* length(Emitter& b, const ir::Value* array) {
   if (array->is(Op::kRoot)) return b.input(array->bits, Input::Part::kValue, b.getInt32Ty());
   LoadInst* load =
-      b.CreateLoad(b.getInt32Ty(), member(b, b[array], offsetof(abi::ArrayHeader, length)));
+      b.CreateLoad(b.getInt32Ty(), b.member(b[array], offsetof(abi::ArrayHeader, length)));
   load->setMetadata(
       LLVMContext::MD_range,
       MDBuilder(b.getContext()).createRange(APInt(32, 0), APInt::getSignedMinValue(32)));
@@ -43,8 +29,8 @@ Value* length(Emitter& b, const ir::Value* array) {
 
 Value* is_subtype(Emitter& b, Value* object, int64_t test) {
   Value* table =
-      member(b, b.launch_member(offsetof(abi::Launch, type_tests), b.getInt32Ty()), test / 32 * 4);
-  Value* entry = element_of(b, table, b.getInt64Ty(), class_id(b, object));
+      b.member(b.launch_member(offsetof(abi::Launch, type_tests), b.getInt32Ty()), test / 32 * 4);
+  Value* entry = b.element(table, b.getInt64Ty(), class_id(b, object));
   Value* bits = mark_invariant(b.CreateLoad(b.getInt32Ty(), entry));
   return b.CreateIsNotNull(b.CreateAnd(bits, uint64_t{1} << test % 32));
 }
@@ -52,13 +38,13 @@ Value* is_subtype(Emitter& b, Value* object, int64_t test) {
 /// One load, store or atomic operation on a field or an element.
 class Access {
  public:
-  Access(Emitter& b, const ir::Value& access)
+  Access(Emitter& b, ArrayAddresses& addresses, const ir::Value& access)
       : b_(b),
         access_(access),
         holder_(*access.args[0]),
         type_(
             value_type(b.getContext(), access.kind == Kind::kBoolean ? Kind::kByte : access.kind)),
-        address_(access.field != nullptr ? field_address() : element_address()) {}
+        address_(access.field != nullptr ? field_address() : element_address(addresses)) {}
 
   Value* load() {
     LoadInst* load = b_.CreateLoad(type_, address_);
@@ -77,7 +63,7 @@ class Access {
   Value* atomic() {
     if (!b_.aliasing.may_change(access_)) return load();
     if (access_.observes) {
-      Value* flag = member(b_, handle(), offsetof(abi::ObjectHeader, observed));
+      Value* flag = b_.member(handle(), offsetof(abi::ObjectHeader, observed));
       b_.aliasing.describe_mark(b_.CreateStore(b_.getInt8(1), flag));
     }
     return widened(b_.CreateBitCast(atomic_bits(), type_));
@@ -92,22 +78,14 @@ class Access {
   }
 
   Value* field_address() {
-    return member(b_, handle(), b_.program.layout.offset_of(*access_.field));
+    return b_.member(handle(), b_.program.layout.offset_of(*access_.field));
   }
 
-  Value* element_address() {
-    Value* elements = nullptr;
-    if (is_on_root_array()) {
-      elements = b_.CreateIntToPtr(b_.input(holder_.bits, Input::Part::kData, b_.getInt64Ty()),
-                                   b_.getPtrTy());
-    } else if (access_.is_local || access_.kind == Kind::kRef) {
-      elements = member(b_, handle(), sizeof(abi::ArrayHeader));
-    } else {
-      LoadInst* data =
-          b_.CreateLoad(b_.getInt64Ty(), member(b_, handle(), offsetof(abi::ArrayHeader, data)));
-      elements = b_.CreateGEP(b_.getInt8Ty(), arena(b_), b_.aliasing.describe_array_address(data));
-    }
-    return element_of(b_, elements, type_, b_[access_.args[1]]);
+  Value* element_address(ArrayAddresses& addresses) {
+    Value* elements = ArrayAddresses::is_needed_by(access_)
+                          ? addresses.of(holder_)
+                          : b_.member(handle(), sizeof(abi::ArrayHeader));
+    return b_.element(elements, type_, b_[access_.args[1]]);
   }
 
   Value* widened(Value* value) {
@@ -155,16 +133,14 @@ class Access {
         is_on_root_array()
             ? b_.input(holder_.bits, Input::Part::kDirty, b_.getInt64Ty())
             : b_.aliasing.describe_header(b_.CreateLoad(
-                  b_.getInt64Ty(), member(b_, handle(), offsetof(abi::ArrayHeader, dirty))));
-    BasicBlock *marking = b_.new_block(), *rest = b_.new_block();
-    b_.CreateCondBr(b_.CreateIsNotNull(place), marking, rest);
-    b_.SetInsertPoint(marking);
-    Value* map = is_on_root_array() ? b_.CreateIntToPtr(place, b_.getPtrTy())
-                                    : b_.CreateGEP(b_.getInt8Ty(), arena(b_), place);
-    Value* mark = element_of(b_, map, b_.getInt8Ty(), b_[access_.args[1]]);
-    b_.aliasing.describe_mark(b_.CreateStore(b_.getInt8(1), mark));
-    b_.CreateBr(rest);
-    b_.SetInsertPoint(rest);
+                  b_.getInt64Ty(), b_.member(handle(), offsetof(abi::ArrayHeader, dirty))));
+    b_.only_if(b_.CreateIsNotNull(place), [&] {
+      Value* map = is_on_root_array() ? b_.CreateIntToPtr(place, b_.getPtrTy())
+                                      : b_.CreateGEP(b_.getInt8Ty(), b_.arena(), place);
+      Value* mark = b_.element(map, b_.getInt8Ty(), b_[access_.args[1]]);
+      b_.aliasing.describe_mark(b_.CreateStore(b_.getInt8(1), mark));
+      return nullptr;
+    });
   }
 
   Emitter& b_;
@@ -181,7 +157,7 @@ void note_link(Emitter& b, Value* holder, Value* object) {
     b.call("sunda_note_link", b.getVoidTy(), {b.launch, b.lane, holder, object});
 }
 
-Value* lower_heap_operation(Emitter& b, const ir::Value& value) {
+Value* lower_heap_operation(Emitter& b, ArrayAddresses& addresses, const ir::Value& value) {
   switch (value.op) {
     case Op::kLength: return length(b, value.args[0]);
     case Op::kClassId: return class_id(b, b[value.args[0]]);
@@ -196,9 +172,12 @@ Value* lower_heap_operation(Emitter& b, const ir::Value& value) {
           "sunda_allocate_array", b.getInt32Ty(),
           {b.launch, b.lane, b[value.args[1]], b[value.args[0]], b.getInt32(size_of(value.kind))});
     case Op::kLoadField:
-    case Op::kLoadElement: return Access(b, value).load();
-    case Op::kAtomic: return Access(b, value).atomic();
-    default: Access(b, value).store(); return nullptr;
+    case Op::kLoadElement: {
+      const auto load = [&] { return Access(b, addresses, value).load(); };
+      return value.args.size() < 3 ? load() : b.only_if(b[value.args[2]], load);
+    }
+    case Op::kAtomic: return Access(b, addresses, value).atomic();
+    default: Access(b, addresses, value).store(); return nullptr;
   }
 }
 

@@ -69,11 +69,20 @@ class FunctionLowering {
 
   void run() {
     define_arguments();
+    addresses_.emplace(b_, source_);
     for (size_t k = 0; k < source_.blocks.size(); k++) starts_.push_back(b_.new_block());
     b_.CreateBr(starts_[0]);
     for (const ir::Block* block : source_.blocks) {
       b_.SetInsertPoint(starts_[block->id]);
-      for (const ir::Value* value : block->values) b_.define(*value, lower(*value));
+      const auto body =
+          std::ranges::find_if(block->values, [](auto* value) { return !value->is(Op::kPhi); });
+      for (const ir::Value* phi : make_range(block->values.begin(), body)) {
+        b_.define(*phi, b_.CreatePHI(type_of(*phi), phi->args.size()));
+      }
+      for (const ir::Value* value : block->values) {
+        if (!value->is(Op::kPhi)) b_.define(*value, lower(*value));
+        addresses_->define(*value);
+      }
       ends_.push_back(b_.GetInsertBlock());
     }
     for (const ir::Block* block : source_.blocks) fill_phis(*block);
@@ -120,7 +129,6 @@ class FunctionLowering {
   Value* lower(const ir::Value& value) {
     if (value.is_arithmetic()) return lower_arithmetic(b_, value);
     switch (value.op) {
-      case Op::kPhi: return b_.CreatePHI(type_of(value), value.args.size());
       case Op::kIdentity: return b_.call("sunda_new_identity", type_of(value), b_.lane);
       case Op::kMaySpin: return b_.call("sunda_may_spin", type_of(value), b_.lane);
       case Op::kRandom: return b_.call("sunda_random", type_of(value), b_.lane);
@@ -133,14 +141,22 @@ class FunctionLowering {
       case Op::kJump:
       case Op::kBranch:
       case Op::kSwitch: branch(value); break;
-      default: return lower_heap_operation(b_, value);
+      default: return lower_heap_operation(b_, *addresses_, value);
     }
     return nullptr;
   }
 
   void poll(const ir::Value& value) {
-    if (!unit_.kernel.target.in_place || b_.is_proved(value, kBrief)) return;
-    b_.call("sunda_poll", b_.getVoidTy(), b_.launch);
+    if (!unit_.kernel.target.polls || b_.is_proved(value, kBrief)) return;
+    const auto pause = [&] {
+      b_.call("sunda_pause", b_.getVoidTy(), b_.launch);
+      addresses_->reload(value);
+      return nullptr;
+    };
+    Value* control = b_.CreateIntToPtr(
+        b_.launch_member(offsetof(abi::Launch, control), b_.getInt64Ty()), b_.getPtrTy());
+    b_.only_if(b_.call("sunda_must_pause", b_.getInt1Ty(), control), pause,
+               MDBuilder(b_.getContext()).createBranchWeights(1, kGuardOdds));
   }
 
   void branch(const ir::Value& value) {
@@ -172,6 +188,7 @@ class FunctionLowering {
     Value* outcome = b_.CreateCall(unit_.functions.at(value.callee), arguments);
     Value* status = b_.CreateExtractValue(outcome, 0);
     leave_unless(b_.CreateIsNull(status), *value.exit, status);
+    if (unit_.kernel.target.polls) addresses_->reload(value);
     return value.type == Kind::kVoid ? nullptr : b_.CreateExtractValue(outcome, 1);
   }
 
@@ -257,6 +274,7 @@ class FunctionLowering {
   const ir::Function& source_;
   const bool is_item_;
   Emitter b_;
+  std::optional<ArrayAddresses> addresses_;
   /// The first and last LLVM block of each IR block.
   std::vector<BasicBlock*> starts_, ends_;
   /// As the item finds them.
@@ -303,7 +321,7 @@ void define_traits(const Unit& unit, Module& module) {
                               .is_ordered = unit.program.ordered,
                               .can_exit = unit.kernel.traits.can_exit,
                               .allocates = unit.program.allocates,
-                              .polls = unit.kernel.target.in_place};
+                              .polls = unit.kernel.target.polls};
   const auto words = std::bit_cast<std::array<uint32_t, sizeof traits / sizeof(uint32_t)>>(traits);
   Constant* value = ConstantDataArray::get(module.getContext(), words);
   auto* variable = cast<GlobalVariable>(module.getOrInsertGlobal("sunda_traits", value->getType()));

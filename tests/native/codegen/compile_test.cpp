@@ -147,7 +147,7 @@ TEST_F(CompileTest, TheCacheIsKeyedOnCodeAndTarget) {
     return has(testing::internal::GetCapturedStderr(), "in the cache");
   };
   constexpr std::string_view kStore = "store double 2.0, ptr %p";
-  for (const Target& target : {kHost, Target{.in_place = true}, gpu(80), gpu(90)}) {
+  for (const Target& target : {kHost, Target{.in_place = true, .polls = true}, gpu(80), gpu(90)}) {
     EXPECT_FALSE(hits(target, kStore));
     EXPECT_TRUE(hits(target, kStore));
   }

@@ -188,7 +188,8 @@ Footprint Stream::footprint(Range items) const {
 }
 
 RoundResult Stream::run_round(Device& device, Range items, bool in_place) {
-  kernel.target = target_for(device, program, in_place);
+  kernel.target =
+      target_for(device, program, in_place ? Pinning::kStallsCollector : Pinning::kHarmful);
   if (!loaded_) loaded_ = std::make_unique<LoadedKernel>(device, program, kernel);
   ThreadWorkers workers;
   const std::vector<int64_t> inputs(program.inputs.size());
