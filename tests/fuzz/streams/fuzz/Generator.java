@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -17,8 +16,8 @@ import java.util.SplittableRandom;
 final class Generator {
     private static final Grammar GRAMMAR = new Grammar();
     private static final int IMPOSSIBLE = 1 << 20;
-    private static final int LEAST_SIZE = 40;
-    private static final int MOST_SIZE = 260;
+    private static final int LEAST_SIZE = 60;
+    private static final int MOST_SIZE = 320;
     /** With more to spend than this, a rule avoids the productions that end it. */
     private static final int AMPLE = 4;
 
@@ -35,8 +34,8 @@ final class Generator {
         random = new SplittableRandom(seed);
         Set<String> features = new HashSet<>(Grammar.ALWAYS);
         Grammar.OPTIONAL.stream().filter(feature -> random.nextInt(5) < 2).forEach(features::add);
-        GRAMMAR.productions.forEach((rule, all) ->
-                productions.put(rule, all.stream().filter(each -> features.contains(each.feature())).toList()));
+        GRAMMAR.productions.forEach((rule, all) -> productions.put(rule,
+                all.stream().filter(each -> features.contains(each.feature())).map(this::reweighted).toList()));
         for (Map<String, Integer> before = null; !leastSizes.equals(before);) {
             before = new HashMap<>(leastSizes);
             productions.forEach((rule, all) -> all.stream().filter(each -> isInScope(each, List.of()))
@@ -47,6 +46,11 @@ final class Generator {
     static Tree program(long seed) {
         Generator generator = new Generator(seed);
         return generator.expand("program", generator.random.nextInt(LEAST_SIZE, MOST_SIZE), List.of(), true);
+    }
+
+    private Production reweighted(Production production) {
+        int factor = (Grammar.ALWAYS.contains(production.feature()) ? 1 : 2) * (random.nextInt(4) == 0 ? 6 : 1);
+        return new Production(production.feature(), production.weight() * factor, production.symbols());
     }
 
     private int leastSize(Production production) {
@@ -73,7 +77,8 @@ final class Generator {
         for (Production production : productions.get(rule)) {
             int size = leastSize(production);
             if (size <= leastSizes.get(rule) + spare && isInScope(production, scope)) {
-                double weight = production.weight() * (size == 1 && spare > AMPLE ? 0.5 / spare : 1);
+                boolean wastes = size == 1 && spare > AMPLE && GRAMMAR.canGrow(rule);
+                double weight = production.weight() * (wastes ? 0.5 / spare : 1);
                 total += weight;
                 chosen = random.nextDouble() * total <= weight ? production : chosen;
             }
@@ -111,13 +116,16 @@ final class Generator {
         return new Tree(rule, "", parts, isShrinkable ? expand(rule, 0, outerScope, false) : null);
     }
 
-    /** Rules for statements and larger things are in capitals, and get most of what there is to spend. */
+    /** Rules for statements and larger things are in capitals, and get more. Those that cannot grow get little. */
     private double appetite(Symbol symbol) {
         if (!symbol.isRule()) {
             return 0;
         }
-        boolean isLarge = symbol.text().equals(symbol.text().toUpperCase(Locale.ROOT));
-        return random.nextDouble(0.2, 1) * (symbol.text().equals("BLOCK") ? 12 : isLarge ? 6 : 1);
+        String rule = symbol.text();
+        if (!GRAMMAR.canGrow(rule)) {
+            return 0.05;
+        }
+        return random.nextDouble(0.2, 1) * (rule.equals("BLOCK") ? 5 : rule.matches(".*[A-Z]{3}") ? 3 : 1);
     }
 
     private String pick(String kind, List<Variable> scope) {

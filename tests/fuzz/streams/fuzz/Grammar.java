@@ -5,9 +5,11 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,6 +23,7 @@ final class Grammar {
             Pattern.compile("(\\$\\^|\\$|@|\\?)([a-zA-Z]\\w*!?)|#([a-z])(?:=(\\w+!?) ?)?");
 
     final Map<String, List<Production>> productions = new LinkedHashMap<>();
+    private final Set<String> bounded = new HashSet<>();
 
     enum Role { TEXT, RULE, RULE_IN_LAMBDA, VARIABLE, REQUIREMENT, NAME, DECLARATION }
 
@@ -37,6 +40,20 @@ final class Grammar {
     Grammar() {
         ALWAYS.forEach(this::read);
         OPTIONAL.forEach(this::read);
+        for (int known = -1; known < bounded.size();) {
+            known = bounded.size();
+            productions.forEach((rule, all) -> {
+                if (all.stream().flatMap(each -> each.symbols().stream())
+                        .allMatch(symbol -> !symbol.isRule() || bounded.contains(symbol.text()))) {
+                    bounded.add(rule);
+                }
+            });
+        }
+    }
+
+    /** Whether the rule has expansions of any size. */
+    boolean canGrow(String rule) {
+        return !bounded.contains(rule);
     }
 
     private void read(String feature) {
