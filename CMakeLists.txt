@@ -45,3 +45,6 @@ foreach(layer ${layers})
   get_filename_component(folder ${layer} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+add_library(own_code_only MODULE EXCLUDE_FROM_ALL tools/own_code_only.cpp)
+target_include_directories(own_code_only SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

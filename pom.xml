@@ -156,7 +156,8 @@
           <configLocation>tools/checkstyle.xml</configLocation>
           <sourceDirectories>
             <directory>java</directory>
-            <directory>tests/java</directory>
+            <directory>tests</directory>
+            <directory>benchmarks</directory>
             <directory>examples</directory>
           </sourceDirectories>
           <includeResources>false</includeResources>

@@ -10,6 +10,11 @@
     <property name="format" value="\s+$"/>
     <property name="message" value="The line ends in a space."/>
   </module>
+  <!-- These are the compiler's input, and are laid out in the many ways that people write. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="tests/cases/|tests/libraries/|benchmarks/.*workloads/"/>
+    <property name="checks" value="NeedBraces|LeftCurly|LineLength|FallThrough|OneStatementPerLine"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="RedundantImport"/>

@@ -31,7 +31,11 @@ class Pool : public testing::Test {
 
 TEST_F(Pool, ReusesABlockOfAboutTheSameSize) {
   BlockPool pool(source(), SIZE_MAX, SIZE_MAX);
-  const std::byte* first = pool.take(100'000).get();
+  const std::byte* first = nullptr;
+  {
+    const auto block = pool.take(100'000);
+    first = block.get();
+  }
   EXPECT_EQ(pool.take(99'000).get(), first);
   EXPECT_LT(held, 100'000 * 9 / 8);
 }
