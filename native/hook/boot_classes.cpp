@@ -8,6 +8,7 @@
 #include <string>
 
 #include "hook/stored_zip.h"
+#include "jvm/loading/class_file_capture.h"
 
 namespace sunda {
 namespace {
@@ -65,36 +66,6 @@ std::unique_ptr<jvmtiEnv, Dispose> open_jvmti(JNIEnv* env) {
   return owner;
 }
 
-/// The hook runs on the thread that asked for the retransformation.
-thread_local std::vector<uint8_t>* captured_class_file = nullptr;
-
-/// Copies the class file, and answers with an empty one, which makes the JVM give up.
-void JNICALL capture(jvmtiEnv* jvmti, JNIEnv* /*env*/, jclass redefined, jobject /*loader*/,
-                     const char* /*name*/, jobject /*domain*/, jint length,
-                     const unsigned char* bytes, jint* new_length, unsigned char** new_bytes) {
-  if (redefined == nullptr || captured_class_file == nullptr) return;
-  try {
-    captured_class_file->assign(bytes, bytes + length);
-  } catch (const std::bad_alloc&) {
-    captured_class_file->clear();
-  }
-  if (jvmti->Allocate(1, new_bytes) == JVMTI_ERROR_NONE) *new_length = 0;
-}
-
-std::vector<uint8_t> class_file_of(JNIEnv* env, jclass klass) {
-  const auto jvmti = open_jvmti(env);
-  jvmtiEventCallbacks callbacks{};
-  callbacks.ClassFileLoadHook = capture;
-  check(jvmti->SetEventCallbacks(&callbacks, sizeof callbacks));
-  check(jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr));
-  std::vector<uint8_t> bytes;
-  captured_class_file = &bytes;
-  const jvmtiError error = jvmti->RetransformClasses(1, &klass);
-  captured_class_file = nullptr;
-  if (bytes.empty()) check(error);
-  return bytes;
-}
-
 }  // namespace
 
 void define_classes(JNIEnv* env, Bytes jar) {
@@ -109,7 +80,9 @@ void define_classes(JNIEnv* env, Bytes jar) {
 // A retransformation would last only while a class-file hook stayed on, and with one on, the JVM
 // loads every class more slowly.
 void rewrite_class(JNIEnv* env, jclass klass, std::vector<uint8_t> (*rewrite)(Bytes)) {
-  const std::vector<uint8_t> bytes = rewrite(class_file_of(env, klass));
+  const std::vector<uint8_t> original = ClassFileCapture::read(open_jvmti(env).get(), klass);
+  if (original.empty()) throw std::runtime_error("the JVM does not show its class files");
+  const std::vector<uint8_t> bytes = rewrite(original);
   const jvmtiClassDefinition definition{klass, static_cast<jint>(bytes.size()), bytes.data()};
   check(open_jvmti(env)->RedefineClasses(1, &definition));
 }

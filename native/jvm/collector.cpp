@@ -41,7 +41,7 @@ class VmFlags {
   template <class T>
   static T load(const void* address) {
     T value{};
-    if (address != nullptr) std::memcpy(&value, address, sizeof value);
+    if (address != nullptr) std::memcpy(static_cast<void*>(&value), address, sizeof value);
     return value;
   }
 

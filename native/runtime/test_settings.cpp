@@ -18,8 +18,8 @@ bool parse_flag(std::string_view name, std::string_view value) {
 
 template <class Number>
 void parse_positive(std::string_view name, std::string_view value, Number& number) {
-  const char* end = value.data() + value.size();
-  const auto [stop, error] = std::from_chars(value.data(), end, number);
+  const char* end = value.end();
+  const auto [stop, error] = std::from_chars(value.begin(), end, number);
   if (error != std::errc() || stop != end || number <= 0) {
     throw Refusal(fmt::format("{}={} is not valid. Use a positive number", name, value));
   }

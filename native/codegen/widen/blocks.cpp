@@ -77,7 +77,7 @@ class BlockWidener {
     switch (group_call(call)) {
       case GroupCall::kLane: return b_.getInt32(0);
       case GroupCall::kLanes: return b_.getInt32(b_.width);
-      case GroupCall::kBatch: return b_.in_lane(call.getArgOperand(0), b_.getInt32(0));
+      case GroupCall::kBatch:
       case GroupCall::kBroadcast: return b_.in_lane(call.getArgOperand(0), b_.getInt32(0));
       case GroupCall::kCallHost: {
         Value* function = b_.CreateIntToPtr(argument(0), b_.getPtrTy());

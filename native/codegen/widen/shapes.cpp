@@ -197,7 +197,7 @@ Shape Shapes::of_arithmetic(const Instruction& instruction) const {
       if (constant) return scale(left, constant->getSExtValue());
       return left.stride == 0 ? join(left, of(second)) : Shape::varying();
     case Instruction::Trunc:
-    case Instruction::Freeze: return left;
+    case Instruction::Freeze:
     case Instruction::PtrToInt: return left;
     case Instruction::IntToPtr:
       return instruction.getOperand(0)->getType()->isIntegerTy(64) ? left : Shape::varying();

@@ -4,46 +4,16 @@
 #include <utility>
 
 #include "jvm/classes.h"
+#include "jvm/loading/class_file_capture.h"
 #include "jvm/loading/jvmti_support.h"
 #include "support/refusal.h"
 
 namespace sunda {
 namespace {
 
-struct Request {
-  jvmtiEnv* reader = nullptr;
-  jclass klass = nullptr;
-  std::vector<uint8_t> bytes;
-};
-
-thread_local Request* current_request = nullptr;
-
-/// Copies the class file, and hands back one that is too short to parse. The retransformation then
-/// fails before it reaches a safepoint, so no compiled code is thrown away.
-void JNICALL copy_and_abort(jvmtiEnv* reader, JNIEnv* env, jclass redefined, jobject /*loader*/,
-                            const char* /*name*/, jobject /*domain*/, jint size,
-                            const unsigned char* data, jint* new_size, unsigned char** new_data) {
-  if (!is_reading_code_of(env, redefined) || current_request->reader != reader) return;
-  if (reader->Allocate(1, new_data) == JVMTI_ERROR_NONE) {
-    **new_data = 0;
-    *new_size = 1;
-  }
-  try {
-    current_request->bytes.assign(data, data + size);
-  } catch (const std::bad_alloc&) {
-    current_request->bytes.clear();
-  }
-}
-
 void read_by_retransforming(const LoadedClass& klass, ClassCode& code) {
-  // Hooks run in the order that their environments were made, so only a new one is surely last.
-  const OwnedJvmti reader = new_jvmti();
-  set_class_file_hook(reader.get(), copy_and_abort);
-  Request request{reader.get(), jni_class(klass), {}};
-  Request* const outer = std::exchange(current_request, &request);
-  reader->RetransformClasses(1, &request.klass);
-  current_request = outer;
-  code.file = parse_class_file(code.storage.emplace_back(std::move(request.bytes)));
+  code.storage.push_back(ClassFileCapture::read(new_jvmti().get(), jni_class(klass)));
+  code.file = parse_class_file(code.storage.back());
 }
 
 ConstantPool read_pool(jclass klass, ClassCode& code) {
@@ -100,11 +70,6 @@ std::unique_ptr<ClassCode> read_class_code(JNIEnv* env, const LoadedClass& klass
     code->storage.clear();
   }
   return code;
-}
-
-bool is_reading_code_of(JNIEnv* env, jclass klass) {
-  return klass != nullptr && current_request != nullptr &&
-         env->IsSameObject(klass, current_request->klass);
 }
 
 }  // namespace sunda

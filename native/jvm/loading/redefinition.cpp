@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "jvm/classes.h"
-#include "jvm/loading/code_reader.h"
+#include "jvm/loading/class_file_capture.h"
 #include "jvm/loading/jvm_class.h"
 #include "jvm/loading/jvmti_support.h"
 
@@ -73,7 +73,7 @@ void JNICALL announce(jvmtiEnv* /*watcher*/, JNIEnv* env, jclass redefined, jobj
                       const char* /*name*/, jobject /*domain*/, jint /*size*/,
                       const unsigned char* /*data*/, jint* /*new_size*/,
                       unsigned char** /*new_data*/) {
-  if (redefined == nullptr || is_reading_code_of(env, redefined)) return;
+  if (redefined == nullptr || ClassFileCapture::is_reading(env, redefined)) return;
   jni_boundary(env, [&] { announcements.load()->add(env, redefined); });
 }
 

@@ -23,7 +23,7 @@ public final class StaysOnJvm {
         System.out.println(list.parallelStream().collect(Collectors.toSet()).size());
         System.out.println(list.parallelStream().flatMap(v -> Stream.iterate(v, w -> w + 1)).anyMatch(v -> v > N));
         System.out.println(Arrays.hashCode(range().flatMap(v -> IntStream.of(v, -v)).toArray()));
-        System.out.println(range().map(v -> 1 / (v / 5)).skip(5).limit(10).sum());
+        System.out.println(range().map(v -> v / 5).skip(5).limit(10).sum());
         System.out.println(range().map(v -> 1 / v).count());
         System.out.println(IntStream.range(0, 0).parallel().sum());
     }

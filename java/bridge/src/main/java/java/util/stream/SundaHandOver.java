@@ -9,7 +9,7 @@ import java.util.function.LongConsumer;
 
 /**
  * The values of an offloaded prefix, as a source for the JDK's own collectors and stateful stages. Each split runs
- * the next window of items. A thread works on one window before it splits off two more, so memory stays bounded.
+ * the next window of items. At most one window waits for a thread, so memory stays bounded.
  */
 class SundaHandOver<T, S extends Spliterator<T>> implements Spliterator<T> {
     /** Leaves room for two windows of small objects on each thread, in a small part of the heap. */
@@ -20,11 +20,14 @@ class SundaHandOver<T, S extends Spliterator<T>> implements Spliterator<T> {
     private final S empty;
     private long offset;
     private S window;
+    private S queued;
+    private boolean nextIsQueued = true;
 
     private SundaHandOver(SundaPlan plan, S empty) {
         this.plan = plan;
         this.empty = empty;
         this.window = empty;
+        this.queued = empty;
     }
 
     @SuppressWarnings("unchecked")
@@ -63,14 +66,23 @@ class SundaHandOver<T, S extends Spliterator<T>> implements Spliterator<T> {
         return window;
     }
 
-    /** Gives away a whole window, but only half of the last, as the caller goes on with what is left here. */
+    /**
+     * Gives away a whole window, but only half of the last, as the caller goes on with what is left here. The JDK's
+     * tasks queue one prefix and work on the next, in turn, and come back to their queue only at the very end.
+     */
     @Override
     @SuppressWarnings("unchecked")
     public final S trySplit() {
+        boolean isQueued = nextIsQueued;
+        nextIsQueued = !isQueued;
+        if (isQueued && queued.estimateSize() > 0) {
+            return empty;
+        }
         S prefix = current();
         if (offset == plan.source.size) {
             return (S) prefix.trySplit();
         }
+        queued = isQueued ? prefix : queued;
         window = empty;
         return prefix;
     }

@@ -69,8 +69,7 @@ final class SundaSource {
         }
         List<?> list = SundaFields.read(elements, kind == Kind.OTHER_LIST ? "list" : "this$0");
         Watch watch = list instanceof AbstractList<?> modifiable
-                ? new Watch(kind == Kind.ARRAY_LIST && !(list instanceof ArrayList) ? root(list) : modifiable,
-                        SundaFields.<Integer>read(elements, "expectedModCount"))
+                ? new Watch(root(modifiable), SundaFields.<Integer>read(elements, "expectedModCount"))
                 : null;
         if (watch != null && watch.isModified()) {
             throw new SundaRefusal("reads a list that has been modified");
@@ -83,8 +82,14 @@ final class SundaSource {
         return new SundaSource(kind, array, first, size, watch);
     }
 
-    private static AbstractList<?> root(List<?> subList) {
-        return SundaFields.read(subList, "root");
+    /** The list of which this one is a view, or else this one. */
+    private static AbstractList<?> root(AbstractList<?> list) {
+        return switch (list.getClass().getName()) {
+            case "java.util.ArrayList$SubList" -> SundaFields.read(list, "root");
+            case "java.util.AbstractList$RandomAccessSubList" ->
+                (AbstractList<?>) SundaFields.of(list.getClass().getSuperclass()).get(list, "root");
+            default -> list;
+        };
     }
 
     /** Only the JDK's own lists can be read ahead: another's {@code get} is a part of each item. */
@@ -93,8 +98,8 @@ final class SundaSource {
         if ("java.util.ImmutableCollections$ListN".equals(name)) {
             return SundaFields.read(list, "elements");
         }
-        if ("java.util.AbstractList$RandomAccessSubList".equals(name)) {
-            name = SundaFields.of(list.getClass().getSuperclass()).get(list, "root").getClass().getName();
+        if (list instanceof AbstractList<?> view) {
+            name = root(view).getClass().getName();
         }
         if (!name.startsWith("java.util.")) {
             throw new SundaRefusal("reads a " + name + ", which is not backed by an array");
