@@ -73,10 +73,10 @@ final class SundaRecord implements Supplier<Map<String, Object>> {
         return site;
     }
 
-    /** The first frame that is not the JDK's. */
+    /** The first frame that is neither the JDK's nor the agent's. */
     private static String callSite() {
         for (StackTraceElement frame : new Throwable().getStackTrace()) {
-            if (!"java.base".equals(frame.getModuleName())) {
+            if (!"java.base".equals(frame.getModuleName()) && !frame.getClassName().startsWith("sunda.FlightEvents")) {
                 String file = frame.getFileName() != null ? frame.getFileName() : frame.getClassName();
                 return file + ":" + Math.max(0, frame.getLineNumber());
             }
