@@ -37,12 +37,16 @@ void handle_diagnostic(const DiagnosticInfo* diagnostic, void* /*context*/) {
 }
 
 std::string encode(const MachineCode& code) {
-  return std::string{static_cast<char>(code.lanes), static_cast<char>(code.shares_loops)} +
+  return std::string{static_cast<char>(code.lanes), static_cast<char>(code.shares_loops),
+                     static_cast<char>(code.is_close_call)} +
          code.bytes;
 }
 
 MachineCode decode(const std::string& entry) {
-  return {.bytes = entry.substr(2), .lanes = entry[0], .shares_loops = entry[1] != 0};
+  return {.bytes = entry.substr(3),
+          .lanes = entry[0],
+          .shares_loops = entry[1] != 0,
+          .is_close_call = entry[2] != 0};
 }
 
 class Compilation {
@@ -77,9 +81,10 @@ class Compilation {
  private:
   /// Lowering is quick, and its result has all that matters of the program and its proofs.
   std::string cache_key() const {
-    std::string key = fmt::format("{} {} {} {} {} {}\n", machine_->getTargetCPU().str(),
-                                  machine_->getTargetFeatureString().str(), target_.widen,
-                                  target_.polls, settings().test.lanes, argument_bytes_);
+    std::string key =
+        fmt::format("{} {} {} {} {} {} {}\n", machine_->getTargetCPU().str(),
+                    machine_->getTargetFeatureString().str(), target_.widen, target_.is_rival,
+                    target_.polls, settings().test.lanes, argument_bytes_);
     raw_string_ostream stream(key);
     WriteBitcodeToFile(module_, stream);
     return key;
@@ -114,21 +119,22 @@ class Compilation {
     }
     set_host_attributes();
     simplify(module_, *machine_);
-    const int lanes = try_widening ? widen_kernel() : 1;
+    const Widening widening = try_widening ? widen_kernel() : Widening{};
+    const int lanes = widening.lanes;
     (lanes > 1 ? finish_widened : finish_scalar)(module_, *machine_);
     if (lanes > 1) promote_masks(module_, *machine_);
     check("host");
-    return {emit(CodeGenFileType::ObjectFile, "o"), lanes};
+    return {emit(CodeGenFileType::ObjectFile, "o"), lanes, false, widening.is_close_call};
   }
 
-  int widen_kernel() {
+  Widening widen_kernel() {
     write_module("scalar");
-    const Widening widening = widen(module_, *machine_, settings().test.lanes);
+    Widening widening = widen(module_, *machine_, settings().test.lanes, target_.is_rival);
     if (widening.lanes == 1) trace("the kernel stays scalar: {}", widening.declined);
     bind_group_to_thread(module_);
     set_host_attributes();
     check("widened");
-    return widening.lanes;
+    return widening;
   }
 
   Function& kernel() { return *module_.getFunction(abi::kKernelName); }

@@ -14,7 +14,7 @@ namespace sunda::codegen {
 struct MachineCode {
   std::string bytes;  ///< PTX, or an object file.
   int lanes = 1;
-  bool shares_loops = false;
+  bool shares_loops = false, is_close_call = false;
 };
 
 /// Fills an empty module, which has its triple and data layout, with code for one lane.

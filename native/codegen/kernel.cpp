@@ -19,6 +19,7 @@ Kernel generate(const Program& program, const Proofs& proofs, const Target& targ
   kernel.code = std::move(code.bytes);
   kernel.lanes = code.lanes;
   kernel.shares_loops = code.shares_loops;
+  kernel.is_close_call = code.is_close_call;
   return kernel;
 }
 

@@ -14,6 +14,8 @@ struct Target {
   int compute_capability = 0;  ///< For kNvptx: 90 for an H100.
   /// For kHost: run one item in each vector lane where that is likely to be faster.
   bool widen = false;
+  /// Does the opposite of what the estimates advise about widening.
+  bool is_rival = false;
   /// Works on pinned Java arrays, and marks no dirty maps.
   bool in_place = false;
   /// Its pins hold up the collector, so it stops at safepoints, where the arrays may move.
@@ -29,6 +31,8 @@ struct Kernel {
   /// Given chunks of fewer items than lanes, a group runs one item at a time, and its lanes share
   /// the item's loops. That is faster when the items are too few to fill the device.
   bool shares_loops = false;
+  /// Only timing can tell whether `Target::is_rival` would give a faster kernel.
+  bool is_close_call = false;
   Target target;
   Proofs assumed;
   KernelTraits traits;

@@ -66,8 +66,8 @@ class Analysis {
     if (value.is(Op::kRoot)) return Interval::of(roots_[value.bits]);
     if (value.is(Op::kItem)) return {items_.begin, items_.end - 1};
     if (value.is(Op::kLength)) return {0, INT32_MAX};
-    const bool is_narrow =
-        value.is(Op::kLoadElement) || value.is(Op::kLoadField) || value.is(Op::kConvert);
+    const bool is_narrow = value.is(Op::kLoadElement) || value.is(Op::kLoadScratch) ||
+                           value.is(Op::kLoadField) || value.is(Op::kConvert);
     return Interval::all_of(is_narrow ? value.kind : value.type);
   }
 

@@ -127,6 +127,8 @@ class Planner {
       plan_.accesses.push_back({&value, operand(value.args[1], value)});
     } else if (value.is_element_access()) {
       slot_of(value.args[1]);
+    } else if (value.is(Op::kLoadScratch) || value.is(Op::kStoreScratch)) {
+      slot_of(value.args[0]);
     } else if (value.is(Op::kGuard) && value.covers == nullptr) {
       plan_.guards.push_back({&value, slot_of(value.args[0])});
     } else if ((value.is(Op::kDiv) || value.is(Op::kRem)) && value.is_integer()) {

@@ -49,11 +49,18 @@ struct ArrayUse {
   Access access;
 };
 
+/// Memory of the lane's own, for arrays that never leave the item.
+struct Scratch {
+  Kind kind = Kind::kInt;
+  int length = 0;
+};
+
 struct Program {
   std::vector<Root> roots;
   std::vector<Input> inputs;
   std::vector<ArrayUse> arrays;
   ImageLayout layout;
+  std::vector<Scratch> scratch;
   std::vector<ExitPoint> exits;
   /// Classes whose use is an exit because they were not initialised.
   std::vector<const Class*> awaited;

@@ -9,6 +9,7 @@
 #include "ir/verify.h"
 #include "passes/commutativity.h"
 #include "passes/hoist_checks.h"
+#include "passes/scratch_arrays.h"
 #include "passes/simplify.h"
 
 namespace sunda {
@@ -46,6 +47,8 @@ Program translate(const Request& request, Heap& heap) {
   passes::hoist_checks(*module, request.profile.failed_hoists);
   passes::remove_needless_spin_checks(*module);
   passes::remove_dead_code(*module);  // Not sooner: hoisting needs the guards that cannot fail.
+  program.scratch = passes::move_arrays_to_scratch(*module, request.profile.failed_hoists);
+  passes::remove_dead_code(*module);
   ir::verify(*module);
 
   program.ordered = request.ordered && !passes::fold_commutes(*module, program.carried);
@@ -69,6 +72,8 @@ std::string to_string(const Program& program) {
   }
   for (const ArrayUse& use : program.arrays)
     text += fmt::format("array root{} {}\n", use.root, to_string(use.access));
+  for (const auto& [kind, length] : program.scratch)
+    text += fmt::format("scratch {}[{}]\n", ir::name_of(kind), length);
   return text + to_string(program.layout) + ir::to_string(*program.ir);
 }
 

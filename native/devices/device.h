@@ -19,6 +19,8 @@ class DeviceCode {
 
   /// How many groups the device can run at once. 0 means one for each of the host's workers.
   virtual int resident_groups() const = 0;
+  /// False if a group would run on the calling thread's stack, and overflow it.
+  virtual bool fits_this_thread() const { return true; }
 };
 
 /// Runs its commands in order, some time after they are given, and alongside other queues'.

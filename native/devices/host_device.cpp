@@ -18,17 +18,6 @@ namespace {
 
 constexpr size_t kRoundBytes = 256 << 20;
 
-class HostDeviceCode final : public DeviceCode {
- public:
-  explicit HostDeviceCode(const Kernel& kernel) : code_(HostCode::load(kernel.code)) {}
-
-  int resident_groups() const override { return 0; }
-  HostCode::Entry entry() const { return code_->entry(); }
-
- private:
-  std::unique_ptr<HostCode> code_;
-};
-
 uintptr_t find_stack_bottom() {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return UINTPTR_MAX;
@@ -47,6 +36,27 @@ uint32_t usable_stack() {
   const uintptr_t floor = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kReserve;
   return floor > bottom ? std::min(floor - bottom, kMost) : 0;
 }
+
+class HostDeviceCode final : public DeviceCode {
+ public:
+  HostDeviceCode(const Program& program, const Kernel& kernel)
+      : code_(HostCode::load(kernel.code)) {
+    for (const auto& [kind, length] : program.scratch)
+      scratch_bytes_ += kernel.lanes * length * size_of(kind);
+  }
+
+  int resident_groups() const override { return 0; }
+  /// With a margin for the calls on the way to `HostGroup::run`.
+  bool fits_this_thread() const override {
+    return scratch_bytes_ == 0 || usable_stack() >= scratch_bytes_ + (16 << 10);
+  }
+  HostCode::Entry entry() const { return code_->entry(); }
+  uint32_t scratch_bytes() const { return scratch_bytes_; }
+
+ private:
+  std::unique_ptr<HostCode> code_;
+  uint32_t scratch_bytes_ = 0;
+};
 
 /// Runs its commands on the thread that polls it.
 class HostQueue final : public Queue {
@@ -129,9 +139,9 @@ class HostDevice final : public Device {
   BlockPool& memory() override { return memory_; }
   BlockPool& staging() override { return staging_; }
 
-  std::unique_ptr<DeviceCode> load(const Program&, const Kernel& kernel) override {
+  std::unique_ptr<DeviceCode> load(const Program& program, const Kernel& kernel) override {
     faults_.check("load");
-    return std::make_unique<HostDeviceCode>(kernel);
+    return std::make_unique<HostDeviceCode>(program, kernel);
   }
 
   QueueLease queue() override {
@@ -173,7 +183,10 @@ HostGroup::HostGroup(std::span<const int64_t> argument) {
 }
 
 void HostGroup::run(const DeviceCode& code) {
-  static_cast<const HostDeviceCode&>(code).entry()(this);
+  const auto& host_code = static_cast<const HostDeviceCode&>(code);
+  if (launch_.stack_bytes < host_code.scratch_bytes()) return;
+  launch_.stack_bytes -= host_code.scratch_bytes();
+  host_code.entry()(this);
 }
 
 std::unique_ptr<Device> open_cpu() {

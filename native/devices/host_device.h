@@ -22,7 +22,7 @@ class HostGroup {
 
   abi::Launch& launch() { return launch_; }
   std::span<int64_t> inputs() { return inputs_; }
-  /// `code` is a host device's.
+  /// `code` is a host device's. A thread with too little stack for it leaves the items to others.
   void run(const DeviceCode& code);
 
  private:

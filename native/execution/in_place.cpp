@@ -80,7 +80,8 @@ class InPlaceRound {
   explicit InPlaceRound(const Round& round)
       : round_(round),
         binding_(round),
-        shape_(shape_launch(round, {.items = round.items.size(), .threads = threads_for(round)})),
+        shape_(shape_launch(round, {.items = std::min(round.items.size(), round.item_limit),
+                                    .threads = threads_for(round)})),
         items_{round.items.begin, round.items.begin + shape_.items},
         control_(initial_control(round, shape_)),
         pins_(round.table.pins(static_cast<int32_t>(round.arrays.size()))) {

@@ -2,6 +2,7 @@
 
 #include "execution/executors.h"
 #include "jvm/waiting.h"
+#include "support/refusal.h"
 
 namespace sunda {
 
@@ -21,6 +22,8 @@ RoundResult run_round(const Round& round) {
   RoundResult result;
   result.end = round.items.begin;
   try {
+    if (!round.loaded.code->fits_this_thread())
+      throw Refusal("needs more stack than its thread has left");
     (round.loaded.kernel.target.in_place ? run_in_place : run_on_copies)(round, result);
   } catch (const std::bad_alloc&) {
     result.failure = "out of memory";

@@ -75,6 +75,8 @@ struct Round {
 
   /// The round ends soon after this many records.
   uint32_t record_limit = 1 << 16;
+  /// In place, it runs no more items than this.
+  int64_t item_limit = INT64_MAX;
   uint64_t seed = 0;
   /// For `Program::needs_validation`: gets the resulting arena, on the calling thread, before any
   /// array is written. False discards the round. After true, the round cannot fail.

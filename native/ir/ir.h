@@ -63,11 +63,15 @@ enum class Op : uint8_t {
   kHasStack,  ///< Whether there is room for one more real call.
   kMaySpin,   ///< False once the item has passed such points too often.
   kRandom,
+  kLoadScratch,  ///< (index) of `kind`, in `Program::scratch[bits]`. As kLoadElement, it may have a
+                 ///< condition.
 
   // With effects.
   kStoreField,    ///< (object, value).
   kStoreElement,  ///< (array, index, value).
   kAtomic,        ///< (object or array, index, operands...) by `atomic`. Gives the old value.
+  kStoreScratch,  ///< (index, value).
+  kClearScratch,  ///< (index, count).
   kPoll,
   kGuard,  ///< (condition): takes `exit` if it is false.
   kCall,   ///< Of `callee`; takes `exit` if that does.

@@ -9,15 +9,15 @@ namespace sunda::ir {
 namespace {
 
 constexpr std::array kOpNames = {
-    "const",      "undefined",  "root",         "item",        "carried",       "parameter",
-    "virtual",    "add",        "sub",          "mul",         "div",           "rem",
-    "neg",        "shl",        "shr",          "ushr",        "and",           "or",
-    "xor",        "min",        "max",          "convert",     "bitcast",       "compare",
-    "order",      "select",     "math",         "phi",         "length",        "class_id",
-    "is_subtype", "load_field", "load_element", "identity",    "new",           "new_array",
-    "has_stack",  "may_spin",   "random",       "store_field", "store_element", "atomic",
-    "poll",       "guard",      "call",         "jump",        "branch",        "switch",
-    "return",     "exit"};
+    "const",      "undefined",     "root",          "item",         "carried",     "parameter",
+    "virtual",    "add",           "sub",           "mul",          "div",         "rem",
+    "neg",        "shl",           "shr",           "ushr",         "and",         "or",
+    "xor",        "min",           "max",           "convert",      "bitcast",     "compare",
+    "order",      "select",        "math",          "phi",          "length",      "class_id",
+    "is_subtype", "load_field",    "load_element",  "identity",     "new",         "new_array",
+    "has_stack",  "may_spin",      "random",        "load_scratch", "store_field", "store_element",
+    "atomic",     "store_scratch", "clear_scratch", "poll",         "guard",       "call",
+    "jump",       "branch",        "switch",        "return",       "exit"};
 static_assert(kOpNames.size() == static_cast<size_t>(Op::kExit) + 1);
 
 constexpr std::array kPredicateNames = {"eq", "ne", "lt", "ge", "gt", "le", "below", "not_below"};

@@ -9,6 +9,10 @@
 namespace sunda {
 namespace {
 
+constexpr std::chrono::microseconds kShortestTellingKernel{100};
+/// In operations: about a tenth of a second on a few cores.
+constexpr double kLeastTrialWork = 2e9;
+
 uint64_t fresh_seed() {
   thread_local std::mt19937_64 generator = [] {
     std::random_device entropy;
@@ -39,23 +43,24 @@ Range Attempt::touched(size_t use) const {
 
 bool Attempt::find_kernel(Pinning pinning) {
   const Target target = target_for(device_, program(), pinning);
-  kernel_ = variant_->find_kernel(device_, target, footprint_.proofs);
-  return kernel_ != nullptr;
+  kernels_ = variant_->find_kernel(device_, target, footprint_.proofs);
+  return kernels_ != nullptr;
 }
 
 void Attempt::make_kernel(Pinning pinning, Range call) {
   const Target target = target_for(device_, program(), pinning);
   const Proofs proofs =
       footprint_of(program(), root_values_, call).proofs.common_with(footprint_.proofs);
-  kernel_ = &variant_->make_kernel(device_, target, proofs);
+  kernels_ = &variant_->make_kernel(device_, target, proofs);
 }
 
 void Attempt::run(const HeapImage& image, Options options) {
   const Settings::Test& test = settings().test;
   const uint32_t record_limit =
       test.records == 0 ? options.record_limit : std::min(options.record_limit, test.records);
+  const LoadedKernel& loaded = kernels_->choose(options.waits);
   result_ = run_round({.program = program(),
-                       .loaded = *kernel_,
+                       .loaded = loaded,
                        .workers = pool_workers(),
                        .table = image.table,
                        .items = items_,
@@ -66,9 +71,14 @@ void Attempt::run(const HeapImage& image, Options options) {
                        .arena = image.arena,
                        .type_tests = image.type_tests,
                        .record_limit = record_limit,
+                       .item_limit = kernels_->is_open() ? trial_items() : INT64_MAX,
                        .seed = fresh_seed(),
                        .validate = std::move(options.validate),
                        .timed = options.timed});
+  if (result_.costs.kernel >= kShortestTellingKernel && result_.end > items_.begin) {
+    kernels_->record(loaded, result_.costs.kernel,
+                     footprint_.work * static_cast<double>(result_.end - items_.begin));
+  }
   if (!result_.records.empty()) {
     exited_ = ExitedItems(result_.records, program().record_words);
     ran_out_of_records_ =
@@ -80,6 +90,13 @@ void Attempt::run(const HeapImage& image, Options options) {
     ++causes_[header.cause];
   }
   if (settings().trace) trace_round(image);
+}
+
+int64_t Attempt::trial_items() const {
+  // Each worker needs many items for a trial to be fair to vector code.
+  const int64_t for_workers = int64_t{1024} * pool_workers().size();
+  const auto for_work = static_cast<int64_t>(kLeastTrialWork / std::max(footprint_.work, 1.0));
+  return std::max({items_.size() / 8, for_workers, for_work});
 }
 
 bool Attempt::pool_overflowed() const {

@@ -28,6 +28,8 @@ class Attempt {
   struct Options {
     uint32_t record_limit = 0;
     bool timed = false;
+    /// The user would rather wait for the compiler than run a slower kernel.
+    bool waits = false;
     std::function<bool(std::span<const std::byte> arena)> validate;
   };
 
@@ -58,6 +60,7 @@ class Attempt {
   int64_t footprint_bytes(const HeapImage& image) const;
 
  private:
+  int64_t trial_items() const;
   void trace_round(const HeapImage& image) const;
 
   const std::shared_ptr<Variant> variant_;
@@ -65,7 +68,7 @@ class Attempt {
   const std::vector<int64_t> root_values_;
   const Range items_;
   const Footprint footprint_;
-  const LoadedKernel* kernel_ = nullptr;
+  Variant::Kernels* kernels_ = nullptr;
 
   RoundResult result_;
   ExitedItems exited_;

@@ -20,7 +20,7 @@ class KernelSet {
  public:
   /// The kernel that makes the most of `proofs`, or null. It never waits for the compiler.
   /// Throws Refusal if compiling has been refused.
-  const Loaded* find(const Proofs& proofs) const {
+  Loaded* find(const Proofs& proofs) const {
     const std::lock_guard lock(mutex_);
     const auto found = std::ranges::find_if(
         entries_, [&](const Entry& entry) { return proofs.implies(entry.assumed); });
@@ -32,11 +32,11 @@ class KernelSet {
   /// As `find`, but calls `load(generate(assumed))` if there is none, on one thread at a time.
   /// Only a Refusal from `generate` is remembered: a device may recover.
   template <class Generate, class Load>
-  const Loaded& find_or_make(const Proofs& proofs, const Generate& generate, const Load& load) {
+  Loaded& find_or_make(const Proofs& proofs, const Generate& generate, const Load& load) {
     const std::lock_guard making(making_);
-    if (const Loaded* found = find(proofs)) return *found;
+    if (Loaded* found = find(proofs)) return *found;
     Proofs assumed = entries_.empty() ? proofs : proofs.common_with(entries_.back().assumed);
-    std::unique_ptr<const Loaded> loaded = load(generate_or_remember(generate, assumed));
+    std::unique_ptr<Loaded> loaded = load(generate_or_remember(generate, assumed));
     const std::lock_guard lock(mutex_);
     return *entries_.emplace_back(std::move(assumed), std::move(loaded)).loaded;
   }
@@ -44,7 +44,7 @@ class KernelSet {
  private:
   struct Entry {
     Proofs assumed;
-    std::unique_ptr<const Loaded> loaded;
+    std::unique_ptr<Loaded> loaded;
   };
 
   auto generate_or_remember(const auto& generate, const Proofs& assumed) {

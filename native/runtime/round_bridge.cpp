@@ -150,11 +150,11 @@ SUNDA_NATIVE(jboolean, SundaEngineRound,
   });
 }
 
-SUNDA_NATIVE(void, SundaEngineRound, launch)(JNIEnv* env, jobject round, jlong address,
-                                             jlongArray java_inputs, jobjectArray java_arrays_table,
-                                             jintArray descriptions, jint array_count, jlong arena,
-                                             jlong arena_bytes, jint type_tests, jint record_limit,
-                                             jboolean timed, jobject job, jobject statistics) {
+SUNDA_NATIVE(void, SundaEngineRound,
+             launch)(JNIEnv* env, jobject round, jlong address, jlongArray java_inputs,
+                     jobjectArray java_arrays_table, jintArray descriptions, jint array_count,
+                     jlong arena, jlong arena_bytes, jint type_tests, jint record_limit,
+                     jboolean timed, jboolean waits, jobject job, jobject statistics) {
   jni_boundary(env, [&] {
     Attempt& attempt = *from_jlong<Attempt>(address);
     const std::vector<int64_t> inputs = to_vector(env, java_inputs);
@@ -167,6 +167,7 @@ SUNDA_NATIVE(void, SundaEngineRound, launch)(JNIEnv* env, jobject round, jlong a
                           .type_tests = static_cast<abi::Handle>(type_tests)};
     attempt.run(image, {.record_limit = static_cast<uint32_t>(record_limit),
                         .timed = timed != JNI_FALSE,
+                        .waits = waits != JNI_FALSE,
                         .validate = [&](auto result) { return validate(env, round, result); }});
     commit(env, round, job, attempt);
     report_outcome(env, round, attempt);

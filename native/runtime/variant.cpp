@@ -85,30 +85,42 @@ const Class* Variant::class_with_id(uint32_t id) {
   return id >= 1 && id <= classes_.size() ? classes_[id - 1] : nullptr;
 }
 
-const LoadedKernel* Variant::find_kernel(Device& device, const Target& target,
-                                         const Proofs& proofs) {
+Variant::Kernels* Variant::find_kernel(Device& device, const Target& target, const Proofs& proofs) {
   return kernels_for(device, target).find(proofs);
 }
 
-const LoadedKernel& Variant::make_kernel(Device& device, const Target& target,
-                                         const Proofs& proofs) {
+Variant::Kernels& Variant::make_kernel(Device& device, const Target& target, const Proofs& proofs) {
   const Stopwatch watch;
-  const auto generate_kernel = [&](const Proofs& assumed) {
+  const auto generate_first = [&](const Proofs& assumed) {
     return generate(program_, assumed, target);
   };
-  const auto load = [&](Kernel kernel) {
-    auto loaded = std::make_unique<const LoadedKernel>(device, program_, std::move(kernel));
-    trace("program {}: compiled for {}{} in {:.1f} ms, with {} lanes", number_,
-          device.traits().kind, target.in_place ? " in place" : "",
-          to_milliseconds(watch.elapsed()), loaded->kernel.lanes);
-    return loaded;
+  const auto load_first = [&](Kernel kernel) {
+    std::function<std::unique_ptr<const LoadedKernel>()> make_rival;
+    if (kernel.is_close_call && target.in_place) {
+      make_rival = [this, &device, rival = target, assumed = kernel.assumed]() mutable {
+        const Stopwatch rival_watch;
+        rival.is_rival = true;
+        return load(device, generate(program_, assumed, rival), rival_watch);
+      };
+    }
+    std::unique_ptr<const LoadedKernel> first = load(device, std::move(kernel), watch);
+    return std::make_unique<Kernels>(std::move(first), watch.elapsed(), std::move(make_rival));
   };
-  return kernels_for(device, target).find_or_make(proofs, generate_kernel, load);
+  return kernels_for(device, target).find_or_make(proofs, generate_first, load_first);
 }
 
-KernelSet<LoadedKernel>& Variant::kernels_for(const Device& device, const Target& target) {
+std::unique_ptr<const LoadedKernel> Variant::load(Device& device, Kernel kernel,
+                                                  const Stopwatch& watch) const {
+  auto loaded = std::make_unique<const LoadedKernel>(device, program_, std::move(kernel));
+  trace("program {}: compiled for {}{} in {:.1f} ms, with {} lanes", number_, device.traits().kind,
+        loaded->kernel.target.in_place ? " in place" : "", to_milliseconds(watch.elapsed()),
+        loaded->kernel.lanes);
+  return loaded;
+}
+
+KernelSet<Variant::Kernels>& Variant::kernels_for(const Device& device, const Target& target) {
   const std::lock_guard lock(mutex_);
-  for (Kernels& kernels : kernels_) {
+  for (Destination& kernels : kernels_) {
     if (kernels.device == &device && kernels.target == target) return kernels.set;
   }
   return kernels_.emplace_back(&device, target).set;

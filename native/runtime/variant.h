@@ -9,13 +9,17 @@
 #include "compiler/program.h"
 #include "execution/round.h"
 #include "runtime/kernel_set.h"
+#include "runtime/rivalry.h"
 #include "runtime/site_profile.h"
+#include "support/stopwatch.h"
 
 namespace sunda {
 
 /// One of a site's programs, with its kernels and the ids of its images' classes. Thread-safe.
 class Variant {
  public:
+  using Kernels = Rivalry<LoadedKernel>;
+
   /// Translates a SundaJob. Throws Refusal.
   Variant(JNIEnv* env, std::shared_ptr<SiteProfile> profile, jobject job, bool ordered);
 
@@ -32,20 +36,22 @@ class Variant {
   uint16_t id_of(const Class& klass);
 
   /// A kernel that `proofs` suffice for, or null. Throws Refusal if there will never be one.
-  const LoadedKernel* find_kernel(Device& device, const Target& target, const Proofs& proofs);
+  Kernels* find_kernel(Device& device, const Target& target, const Proofs& proofs);
   /// Compiles one if need be. It lives as long as this variant. Throws Refusal.
-  const LoadedKernel& make_kernel(Device& device, const Target& target, const Proofs& proofs);
+  Kernels& make_kernel(Device& device, const Target& target, const Proofs& proofs);
 
  private:
-  struct Kernels {
-    Kernels(const Device* device, const Target& target) : device(device), target(target) {}
+  struct Destination {
+    Destination(const Device* device, const Target& target) : device(device), target(target) {}
 
     const Device* device;
     Target target;
-    KernelSet<LoadedKernel> set;
+    KernelSet<Kernels> set;
   };
 
-  KernelSet<LoadedKernel>& kernels_for(const Device& device, const Target& target);
+  KernelSet<Kernels>& kernels_for(const Device& device, const Target& target);
+  std::unique_ptr<const LoadedKernel> load(Device& device, Kernel kernel,
+                                           const Stopwatch& watch) const;
   const Class* class_with_id(uint32_t id);
 
   const int number_;
@@ -57,7 +63,7 @@ class Variant {
   std::mutex mutex_;
   /// `classes_[k]` has the id k + 1.
   std::vector<const Class*> classes_;
-  std::list<Kernels> kernels_;
+  std::list<Destination> kernels_;
 };
 
 /// Whether a new program can go on where an exit for this reason stopped.

@@ -46,7 +46,10 @@ void ArrayAddresses::read(const Array& array) {
   } else {
     LoadInst* data = b_.CreateLoad(b_.getInt64Ty(),
                                    b_.member(b_[array.value], offsetof(abi::ArrayHeader, data)));
-    address = b_.CreateGEP(b_.getInt8Ty(), b_.arena(), b_.aliasing.describe_array_address(data));
+    // As an offset from the arena, LLVM would take all such arrays for parts of one.
+    Value* arena = b_.launch_member(offsetof(abi::Launch, arena), b_.getInt64Ty());
+    address = b_.CreateIntToPtr(b_.CreateAdd(arena, b_.aliasing.describe_array_address(data)),
+                                b_.getPtrTy());
   }
   b_.CreateStore(address, array.address);
 }

@@ -26,6 +26,7 @@ Emitter::Emitter(const Program& program, const Kernel& kernel, const Aliasing& a
       kernel(kernel),
       aliasing(aliasing),
       function(function),
+      scratch(program.scratch.size()),
       values_(program.ir->value_count) {}
 
 Value* Emitter::operator[](const ir::Value* value) {

@@ -50,6 +50,8 @@ class Emitter : public llvm::IRBuilder<> {
   const Aliasing& aliasing;
   llvm::Function& function;
   llvm::Value *launch = nullptr, *lane = nullptr;
+  /// For each of `Program::scratch`, once it is used.
+  std::vector<llvm::Value*> scratch;
 
  private:
   llvm::Value* constant(const ir::Value& value);

@@ -35,6 +35,50 @@ Value* is_subtype(Emitter& b, Value* object, int64_t test) {
   return b.CreateIsNotNull(b.CreateAnd(bits, uint64_t{1} << test % 32));
 }
 
+Type* stored_type(Emitter& b, Kind kind) {
+  return value_type(b.getContext(), kind == Kind::kBoolean ? Kind::kByte : kind);
+}
+
+/// From the form in memory to that on the operand stack.
+Value* widened(Emitter& b, Kind kind, Value* value) {
+  if (stack_kind(kind) == kind) return value;
+  return b.CreateIntCast(value, b.getInt32Ty(), kind == Kind::kByte || kind == Kind::kShort);
+}
+
+Value* narrowed(Emitter& b, Kind kind, Value* value) {
+  return b.CreateTrunc(kind == Kind::kBoolean ? b.CreateAnd(value, 1) : value,
+                       stored_type(b, kind));
+}
+
+Value* scratch_element(Emitter& b, const ir::Value& access, Value* index) {
+  Type* type = stored_type(b, access.kind);
+  Value*& area = b.scratch[access.bits];
+  if (area == nullptr) {
+    BasicBlock& entry = b.function.getEntryBlock();
+    area = IRBuilder<>(&entry, entry.begin())
+               .CreateAlloca(ArrayType::get(type, b.program.scratch[access.bits].length));
+  }
+  return b.element(area, type, index);
+}
+
+void clear_scratch(Emitter& b, const ir::Value& clear) {
+  Value* count = b[clear.args[1]];
+  b.only_if(b.CreateIsNotNull(count), [&] {
+    BasicBlock *before = b.GetInsertBlock(), *loop = b.new_block(), *rest = b.new_block();
+    b.CreateBr(loop);
+    b.SetInsertPoint(loop);
+    PHINode* done = b.CreatePHI(b.getInt32Ty(), 2);
+    Value* element = scratch_element(b, clear, b.CreateNSWAdd(b[clear.args[0]], done));
+    b.CreateStore(Constant::getNullValue(stored_type(b, clear.kind)), element);
+    Value* next = b.CreateNSWAdd(done, b.getInt32(1));
+    done->addIncoming(b.getInt32(0), before);
+    done->addIncoming(next, loop);
+    b.CreateCondBr(b.CreateICmpSLT(next, count), loop, rest);
+    b.SetInsertPoint(rest);
+    return nullptr;
+  });
+}
+
 /// One load, store or atomic operation on a field or an element.
 class Access {
  public:
@@ -42,15 +86,14 @@ class Access {
       : b_(b),
         access_(access),
         holder_(*access.args[0]),
-        type_(
-            value_type(b.getContext(), access.kind == Kind::kBoolean ? Kind::kByte : access.kind)),
+        type_(stored_type(b, access.kind)),
         address_(access.field != nullptr ? field_address() : element_address(addresses)) {}
 
   Value* load() {
     LoadInst* load = b_.CreateLoad(type_, address_);
     b_.aliasing.describe(load, access_);
     if (b_.aliasing.hands_over_objects(access_)) load->setAtomic(AtomicOrdering::Acquire);
-    return widened(load);
+    return widened(b_, access_.kind, load);
   }
 
   void store() {
@@ -66,7 +109,7 @@ class Access {
       Value* flag = b_.member(handle(), offsetof(abi::ObjectHeader, observed));
       b_.aliasing.describe_mark(b_.CreateStore(b_.getInt8(1), flag));
     }
-    return widened(b_.CreateBitCast(atomic_bits(), type_));
+    return widened(b_, access_.kind, b_.CreateBitCast(atomic_bits(), type_));
   }
 
  private:
@@ -88,18 +131,12 @@ class Access {
     return b_.element(elements, type_, b_[access_.args[1]]);
   }
 
-  Value* widened(Value* value) {
-    if (stack_kind(access_.kind) == access_.kind) return value;
-    const bool is_signed = access_.kind == Kind::kByte || access_.kind == Kind::kShort;
-    return b_.CreateIntCast(value, b_.getInt32Ty(), is_signed);
-  }
-
   Value* stored_value() {
     Value* value = b_[access_.args.back()];
     if (access_.kind == Kind::kRef && !access_.initializes) {
       note_link(b_, holder_.is(Op::kRoot) ? b_.getInt32(0) : handle(), value);
     }
-    return b_.CreateTrunc(access_.kind == Kind::kBoolean ? b_.CreateAnd(value, 1) : value, type_);
+    return narrowed(b_, access_.kind, value);
   }
 
   /// Gives the old value, as an integer.
@@ -176,6 +213,20 @@ Value* lower_heap_operation(Emitter& b, ArrayAddresses& addresses, const ir::Val
       const auto load = [&] { return Access(b, addresses, value).load(); };
       return value.args.size() < 3 ? load() : b.only_if(b[value.args[2]], load);
     }
+    case Op::kLoadScratch: {
+      const auto load = [&] {
+        return widened(
+            b, value.kind,
+            b.CreateLoad(stored_type(b, value.kind), scratch_element(b, value, b[value.args[0]])));
+      };
+      return value.args.size() < 2 ? load() : b.only_if(b[value.args[1]], load);
+    }
+    case Op::kStoreScratch: {
+      Value* element = scratch_element(b, value, b[value.args[0]]);
+      b.CreateStore(narrowed(b, value.kind, b[value.args[1]]), element);
+      return nullptr;
+    }
+    case Op::kClearScratch: clear_scratch(b, value); return nullptr;
     case Op::kAtomic: return Access(b, addresses, value).atomic();
     default: Access(b, addresses, value).store(); return nullptr;
   }

@@ -263,8 +263,6 @@ class BatchSpecialiser {
 }  // namespace
 
 void specialise_batches(Function& function) {
-  // Only the kernel's arguments are known to be uniform.
-  if (!function.hasExternalLinkage()) return;
   for (BasicBlock& block : function) {
     if (const std::optional<Batch> batch = match_batch(block)) {
       return BatchSpecialiser(function, *batch).specialise();

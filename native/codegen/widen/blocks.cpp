@@ -91,8 +91,9 @@ class BlockWidener {
   Value* allocate(const AllocaInst& variable) {
     BasicBlock& entry = b_.GetInsertBlock()->getParent()->getEntryBlock();
     return new AllocaInst(ArrayType::get(b_.getInt8Ty(), lane_bytes(variable) * b_.width),
-                          variable.getAddressSpace(), nullptr, variable.getAlign(),
-                          variable.getName(), InsertPosition(entry.begin()));
+                          variable.getAddressSpace(), nullptr,
+                          std::max(variable.getAlign(), Align(64)), variable.getName(),
+                          InsertPosition(entry.begin()));
   }
 
   Value* call_wide(CallInst& call) {

@@ -27,6 +27,8 @@ constexpr double kRaggedLoopFactor = 1.6;
 /// How often some lane takes a given side of a divergent branch.
 constexpr double kSomeLaneTakes = 0.9;
 constexpr double kRequiredGain = 1.15;
+/// The estimates know nothing of the data: of trip counts, cache misses or mispredicted branches.
+constexpr double kLargestError = 4;
 
 /// How often a block runs: for one lane alone, and for a group.
 struct Frequency {
@@ -155,12 +157,14 @@ class Estimate {
     }
   }
 
-  unsigned best_width() const {
+  Advice advice() const {
     const bool mostly_long = long_work_ * 3 > vector_work_;
     const unsigned one_register = register_bits_ / (mostly_long ? 64 : 32);
     const unsigned width = std::clamp<unsigned>(one_register * registers_per_value(), 1, kMaxLanes);
     const double wide_per_item = (per_group_ / width) + per_lane_;
-    return one_register > 1 && wide_per_item * kRequiredGain < scalar_ ? width : 1;
+    if (one_register <= 1) return {};
+    const double gain = scalar_ / wide_per_item;
+    return {width, gain > kRequiredGain, gain > 1 / kLargestError && gain < kLargestError};
   }
 
  private:
@@ -232,8 +236,8 @@ class Estimate {
 
 }  // namespace
 
-unsigned choose_width(const Variants& variants, const TargetTransformInfo& target) {
-  return Estimate(variants, target).best_width();
+Advice advise(const Variants& variants, const TargetTransformInfo& target) {
+  return Estimate(variants, target).advice();
 }
 
 }  // namespace sunda::codegen::widening

@@ -1,4 +1,3 @@
-// Estimates which number of lanes runs a kernel fastest.
 #pragma once
 #include <llvm/Analysis/TargetTransformInfo.h>
 
@@ -6,7 +5,15 @@
 
 namespace sunda::codegen::widening {
 
-/// A power of two up to `kMaxLanes`; 1 if scalar code is likely to be faster.
-unsigned choose_width(const Variants& variants, const llvm::TargetTransformInfo& target);
+struct Advice {
+  /// The best number of lanes for vector code.
+  unsigned width = 1;
+  /// Whether that is likely to beat scalar code.
+  bool widens = false;
+  /// The estimates could be wrong by enough to change the answer.
+  bool is_close_call = false;
+};
+
+Advice advise(const Variants& variants, const llvm::TargetTransformInfo& target);
 
 }  // namespace sunda::codegen::widening

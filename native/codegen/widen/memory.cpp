@@ -1,6 +1,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "codegen/widen/interleave.h"
 #include "codegen/widen/operations.h"
 
 namespace sunda::codegen::widening {
@@ -11,6 +12,7 @@ namespace {
 
 /// In elements. Beyond it, reading the gaps costs more than gathering.
 constexpr int64_t kWidestStep = 4;
+constexpr int64_t kWordBytes = 4;
 
 Type* element_type(const Instruction& access) {
   return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
@@ -98,7 +100,12 @@ class AccessWidener {
                            : annotate(b_.CreateAlignedLoad(type, start, align_));
       return step == 1 ? loaded : b_.CreateShuffleVector(loaded, places);
     };
-    return choose_move(move, std::abs(step) > 1);
+    if (step != 1 || !is_interleaved(address_)) return choose_move(move, std::abs(step) > 1);
+    // A load cannot take its value from a masked store that is still on its way to the cache.
+    Value* old = b_.CreateAlignedLoad(type_, start, align_);
+    if (!stored_) return old;
+    b_.CreateAlignedStore(b_.blend(b_.mask, b_.lanes(stored_), old), start, align_);
+    return nullptr;
   }
 
   /// A full group may read the gaps between its elements, but not write them.
@@ -121,6 +128,7 @@ class AccessWidener {
       return b_.if_usually(b_.all(mask), [&] { return unrolled(); }, [&] { return in_turn(); });
     }
     if (!is_native) return unrolled();
+    if (element_bytes(access_) < kWordBytes) return gather_from_words();
     Value* addresses = nullptr;
     if (const std::optional<Indexed> indexed = find_index(address_)) {
       Value* index = b_.CreateSExt(indexed->index, b_.wide(b_.getInt64Ty()));
@@ -130,6 +138,17 @@ class AccessWidener {
     }
     return annotate(stored_ ? b_.CreateMaskedScatter(b_.lanes(stored_), addresses, align_, mask)
                             : b_.CreateMaskedGather(type_, addresses, align_, mask));
+  }
+
+  /// No processor gathers bytes or shorts. The aligned word around one is on the same page.
+  Value* gather_from_words() {
+    Value* addresses = b_.lanes(address_);
+    Value* bits = b_.CreatePtrToInt(addresses, b_.wide(b_.getInt64Ty()));
+    Value* starts = b_.CreateIntToPtr(b_.CreateAnd(bits, -kWordBytes), addresses->getType());
+    Type* words = b_.wide(b_.getInt32Ty());
+    Value* loaded = annotate(b_.CreateMaskedGather(words, starts, Align(kWordBytes), b_.mask));
+    Value* shift = b_.CreateShl(b_.CreateAnd(b_.CreateTrunc(bits, words), kWordBytes - 1), 3);
+    return b_.CreateTrunc(b_.CreateLShr(loaded, shift), type_);
   }
 
   /// One scalar access for each lane, without branches: inactive lanes repeat an active one's load.
@@ -226,12 +245,16 @@ Access classify_access(const Shapes& shapes, const Instruction& access) {
 
 bool can_scatter(const TargetTransformInfo& target, const Instruction& access, unsigned width) {
   auto* type = FixedVectorType::get(element_type(access), width);
-  const Align align = alignment(access);
+  Align align = alignment(access);
   if (isa<LoadInst>(access)) {
+    if (element_bytes(access) < kWordBytes && type->isIntOrIntVectorTy()) {
+      type = FixedVectorType::get(Type::getInt32Ty(access.getContext()), width);
+      align = Align(kWordBytes);
+    }
     return target.isLegalMaskedGather(type, align) &&
            !target.forceScalarizeMaskedGather(type, align);
   }
-  return target.isLegalMaskedScatter(type, align) &&
+  return element_bytes(access) >= kWordBytes && target.isLegalMaskedScatter(type, align) &&
          !target.forceScalarizeMaskedScatter(type, align);
 }
 

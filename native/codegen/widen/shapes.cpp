@@ -6,6 +6,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "codegen/widen/interleave.h"
+
 namespace sunda::codegen::widening {
 
 using namespace llvm;
@@ -134,6 +136,7 @@ bool Shapes::has_uniform_operands(const Instruction& instruction) const {
 Shape Shapes::of_instruction(const Instruction& instruction) const {
   if (const auto* call = dyn_cast<CallInst>(&instruction)) return of_call(*call);
   if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
+    if (is_interleaved(variable)) return Shape::uniform();
     return {Holds::kAlways, static_cast<int64_t>(lane_bytes(*variable))};
   }
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return Shape::varying();

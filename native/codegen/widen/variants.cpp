@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "codegen/widen/batches.h"
+#include "codegen/widen/interleave.h"
 #include "codegen/widen/operations.h"
 
 namespace sunda::codegen::widening {
@@ -15,7 +16,11 @@ namespace {
 Function* specialised_copy(Function& function) {
   ValueToValueMapTy copies;
   Function* copy = CloneFunction(&function, copies);
-  specialise_batches(*copy);
+  // Only the kernel's arguments are known to be uniform, and only it is sure to run as a group.
+  if (function.hasExternalLinkage()) {
+    interleave_arrays(*copy);
+    specialise_batches(*copy);
+  }
   return copy;
 }
 

@@ -47,7 +47,7 @@ Function* build_wide_kernel(const Variants& variants, const TargetTransformInfo&
 
 }  // namespace
 
-Widening widen(Module& module, TargetMachine& machine, int forced_lanes) {
+Widening widen(Module& module, TargetMachine& machine, int forced_lanes, bool defies_costs) {
   if (forced_lanes == 1) return {.declined = "one lane was asked for"};
   if (forced_lanes < 0 || forced_lanes > kMaxLanes || (forced_lanes & (forced_lanes - 1)) != 0) {
     return {.declined = "the number of lanes must be a power of two, at most 64"};
@@ -59,12 +59,15 @@ Widening widen(Module& module, TargetMachine& machine, int forced_lanes) {
   const Variants variants = find_variants(*kernel, obstacle);
   if (!obstacle.empty()) return {.declined = obstacle};
   const TargetTransformInfo target = machine.getTargetTransformInfo(*kernel);
-  const unsigned width = forced_lanes != 0 ? forced_lanes : choose_width(variants, target);
-  if (width == 1) return {.declined = "scalar code is likely to be faster"};
+  const Advice advice = forced_lanes != 0 ? Advice{static_cast<unsigned>(forced_lanes), true, false}
+                                          : advise(variants, target);
+  const unsigned width = advice.widens != defies_costs ? advice.width : 1;
+  if (width == 1)
+    return {.declined = "scalar code may be faster", .is_close_call = advice.is_close_call};
 
   build_wide_kernel(variants, target, width)->takeName(kernel);
   kernel->eraseFromParent();
-  return {.lanes = static_cast<int>(width), .declined = ""};
+  return {.lanes = static_cast<int>(width), .declined = "", .is_close_call = advice.is_close_call};
 }
 
 }  // namespace sunda::codegen

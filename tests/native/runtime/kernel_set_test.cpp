@@ -8,8 +8,8 @@ namespace {
 /// Here a kernel is just the proofs that it was generated with.
 class KernelSetTest : public testing::Test {
  protected:
-  static std::unique_ptr<const Proofs> load(const Proofs& kernel) {
-    return std::make_unique<const Proofs>(kernel);
+  static std::unique_ptr<Proofs> load(const Proofs& kernel) {
+    return std::make_unique<Proofs>(kernel);
   }
 
   const Proofs& make(const Proofs& proofs) {
@@ -50,7 +50,7 @@ TEST_F(KernelSetTest, RemembersARefusalToGenerateButKeepsItsKernels) {
 }
 
 TEST_F(KernelSetTest, TriesAgainAfterADeviceFailedToLoad) {
-  const auto fail = [](const Proofs&) -> std::unique_ptr<const Proofs> { throw Refusal("lost"); };
+  const auto fail = [](const Proofs&) -> std::unique_ptr<Proofs> { throw Refusal("lost"); };
   EXPECT_THROW(kernels.find_or_make({{1}}, std::identity(), fail), Refusal);
   EXPECT_EQ(make({{1}}), Proofs{{1}});
 }

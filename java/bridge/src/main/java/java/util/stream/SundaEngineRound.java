@@ -52,7 +52,7 @@ final class SundaEngineRound implements AutoCloseable {
         SundaImageOutside outside = image.outside;
         launch(address, image.inputs(roots), outside.arrays, outside.descriptions, outside.count,
                 image.address(), image.size(), image.typeTests(), roots.program.recordLimit, TIMED,
-                call.job, call.statistics);
+                call.site.placement == null, call.job, call.statistics);
     }
 
     /** Finishes the frames of the exited item with this index, within its turn. */
@@ -85,7 +85,7 @@ final class SundaEngineRound implements AutoCloseable {
     }
 
     private native void launch(long round, long[] inputs, Object[] arrays, int[] descriptions, int arrayCount,
-            long arena, long arenaBytes, int typeTests, int recordLimit, boolean timed,
+            long arena, long arenaBytes, int typeTests, int recordLimit, boolean timed, boolean waits,
             SundaJob job, SundaStatistics statistics);
 
     private static native long create(SundaEngineHandle program, long device, long[] rootValues, long begin, long end);

@@ -1,0 +1,18 @@
+#pragma once
+#include <set>
+#include <vector>
+
+#include "compiler/program.h"
+#include "ir/ir.h"
+
+namespace sunda::passes {
+
+/// Moves the item's working arrays from the pool to scratch memory. There they cost no allocation,
+/// and the same element of neighbouring lanes is adjacent.
+///
+/// Requires: dead guards are gone, as an array that an exit saves must stay in the pool.
+/// Ensures:  an array of variable length has a guard on its room. If that fails, its position joins
+///           `failed`, and it stays in the pool the next time.
+std::vector<Scratch> move_arrays_to_scratch(ir::Module& module, const std::set<Position>& failed);
+
+}  // namespace sunda::passes
