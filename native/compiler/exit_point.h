@@ -89,6 +89,9 @@ struct SavedFrame {
 struct ExitPoint {
   ExitReason reason = ExitReason::kUnsupported;
   Position position;
+  /// A handler may catch what is thrown here, and would be compiled if the `Profile` had
+  /// `position`.
+  bool may_be_caught = false;
   /// "Foo.java:31 calls the native method System.nanoTime"
   std::string description;
   /// Outermost first. Empty if the item has had no effect, and simply runs again. The last frame

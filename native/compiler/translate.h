@@ -11,6 +11,7 @@ namespace sunda {
 struct Profile {
   std::map<Position, std::vector<const Class*>> receivers;
   std::set<Position> failed_hoists;
+  std::set<Position> frequent_throws;
 };
 
 struct Request {

@@ -89,6 +89,9 @@ void Attempt::run(const HeapImage& image, Options options) {
     variant_->learn(header);
     ++causes_[header.cause];
   }
+  for (const auto& [cause, count] : causes_) {
+    variant_->learn_frequency(program().exits[cause], count, result_.end - items_.begin);
+  }
   if (settings().trace) trace_round(image);
 }
 

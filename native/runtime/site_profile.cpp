@@ -24,6 +24,11 @@ void SiteProfile::add_failed_hoist(Position position) {
   if (!is_closed() && profile_.failed_hoists.insert(position).second) grew();
 }
 
+void SiteProfile::add_frequent_throw(Position position) {
+  const std::lock_guard lock(mutex_);
+  if (!is_closed() && profile_.frequent_throws.insert(position).second) grew();
+}
+
 void SiteProfile::grew() {
   if (is_seen_) ++version_;
   is_seen_ = false;

@@ -24,6 +24,7 @@ class SiteProfile {
 
   void add_receiver(Position position, const Class& klass);
   void add_failed_hoist(Position position);
+  void add_frequent_throw(Position position);
 
  private:
   bool is_closed() const { return version_ == kMostVersions && is_seen_; }

@@ -70,6 +70,13 @@ void Variant::learn(const abi::RecordHeader& record) {
   }
 }
 
+void Variant::learn_frequency(const ExitPoint& cause, int64_t exits, int64_t items) {
+  constexpr int64_t kLeastExits = 8, kMostItemsPerExit = 1024;
+  if (cause.may_be_caught && exits >= kLeastExits && exits * kMostItemsPerExit >= items) {
+    profile_->add_frequent_throw(cause.position);
+  }
+}
+
 uint16_t Variant::id_of(const Class& klass) {
   const std::lock_guard lock(mutex_);
   const auto index = static_cast<size_t>(std::ranges::find(classes_, &klass) - classes_.begin());

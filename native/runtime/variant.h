@@ -31,6 +31,8 @@ class Variant {
   bool is_current(JNIEnv* env) const;
   /// Adds what an exit shows to the site's profile.
   void learn(const abi::RecordHeader& record);
+  /// Likewise for the number of exits that one cause had among so many items.
+  void learn_frequency(const ExitPoint& cause, int64_t exits, int64_t items);
 
   /// Gives a new class the next id. Throws Refusal if there is none left.
   uint16_t id_of(const Class& klass);
