@@ -1,188 +1,145 @@
 #!/usr/bin/env python3
-"""Times each workload on the stock JVM, under Sunda and as hand-written CUDA, in one run.
+"""Times each workload on the stock JVM, under Sunda, as hand-written CUDA and under Aparapi, in one run.
 
-The CUDA columns appear where there are a GPU and nvcc. Sunda starts each workload with an empty cache, so its first
-run includes unpacking and compiling. Where there is no javac, pass --classes from a machine that has one, after
-`bench.py --classes DIR --compile-only` there.
+See README.md beside this script for the method.
 """
 
 import argparse
-import json
-import math
-import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-DIGEST_TOLERANCE = 1e-9
-NVCC_FLAGS = ["-std=c++20", "-O3", "-arch=native", "-fmad=false", "-Xcompiler", "-ffp-contract=off"]
+from harness.chart import draw_chart
+from harness.programs import Failure, Measurement, run_baseline
+from harness.results import SIDES, Results, Row
+from harness.setup import SOURCES, Setup, check_names, common_parser, run_script
+from harness.table import LEGEND, Table
 
-Figures = dict[str, float]
-
-
-class Failure(Exception):
-    """A program did not run, or gave another result than the JVM's."""
-
-
-@dataclass
-class Result:
-    """What each side printed for one workload."""
-
-    name: str
-    jvm: Figures
-    sunda: Figures
-    cuda: Figures = field(default_factory=dict)
+GROUPS = {"numeric": "workloads", "fields": "workloads/fields", "variants": "variants"}
+# A variant uses Sunda's API. The other sides' figures are those of the workload that it extends.
+VARIANT_OF = {"JacobiInScope": "Jacobi"}
+# A wrong result or a failure on these sides fails the run. A peer's is only shown.
+OWN_SIDES = ("jvm", "sunda", "cuda")
 
 
-@dataclass
-class Column:
-    title: str
-    value: Callable[[Result], float]
-    is_ratio: bool = False
-
-    def cell(self, value: float) -> str:
-        return (f"{value:.2f}x" if self.is_ratio else f"{value:.2f}").rjust(self.width())
-
-    def width(self) -> int:
-        return max(len(self.title), 8) + 2
+def all_rows() -> Iterator[Row]:
+    for group, folder in GROUPS.items():
+        names = sorted(source.stem for source in (SOURCES / folder).glob("*.java"))
+        yield from (Row(name, group) for name in names if name != "Workload")
 
 
-COLUMNS = [
-    Column("JVM first", lambda r: r.jvm["first_ms"]),
-    Column("JVM", lambda r: r.jvm["median_ms"]),
-    Column("Sunda first", lambda r: r.sunda["first_ms"]),
-    Column("Sunda", lambda r: r.sunda["median_ms"]),
-    Column("first gain", lambda r: r.jvm["first_ms"] / r.sunda["first_ms"], is_ratio=True),
-    Column("gain", lambda r: r.jvm["median_ms"] / r.sunda["median_ms"], is_ratio=True),
-]
-CUDA_COLUMNS = [
-    Column("CUDA kernel", lambda r: r.cuda["kernel_ms"]),
-    Column("CUDA total", lambda r: r.cuda["total_ms"]),
-    Column("gain on CUDA", lambda r: r.cuda["total_ms"] / r.sunda["median_ms"], is_ratio=True),
-]
+def is_ported(side: str, name: str) -> bool:
+    sources = {"cuda": f"baselines/{name}.cu", "aparapi": f"peers/aparapi/Aparapi{name}.java"}
+    return side not in sources or (SOURCES / sources[side]).exists()
 
 
-def execute(command: Sequence[str | Path], timeout: int) -> str:
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=timeout, check=False)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise Failure(str(error)) from error
-    if done.returncode:
-        raise Failure(f"{command[0]} ended with status {done.returncode}: {(done.stderr or done.stdout).strip()[:400]}")
-    return done.stdout
+class Bench:
+    def __init__(self, args: argparse.Namespace, rows: list[Row]) -> None:
+        self.args = args
+        self.rows = rows
+        self.setup = Setup(args)
+        self.measured: dict[tuple[str, str], Measurement] = {}
 
+    def build(self) -> None:
+        self.setup.compile_java("workloads")
+        if any(row.name in VARIANT_OF for row in self.rows):
+            self.setup.compile_java("variants")
+        for side in list(self.args.sides):
+            names = [name for name in {self.name_on(side, row) for row in self.rows} if is_ported(side, name)]
+            try:
+                if side == "aparapi" and names:
+                    self.setup.compile_java("peers")
+                elif side == "cuda":
+                    self.setup.compile_baselines(names, self.args.cuda_arch)
+            except Failure as failure:
+                print(f"{SIDES[side]} is left out, as it cannot be built: {failure}", file=sys.stderr)
+                self.args.sides.remove(side)
 
-def figures(output: str) -> Figures:
-    """Reads a last line such as `Blur size=small first_ms=9.1 median_ms=3.2 digest=1.5e+00`."""
-    words = output.splitlines()[-1].split()[2:]
-    return {key: float(value) for key, value in (word.split("=") for word in words)}
+    @staticmethod
+    def name_on(side: str, row: Row) -> str:
+        return row.name if side == "sunda" else VARIANT_OF.get(row.name, row.name)
 
+    def measure(self, side: str, name: str) -> Measurement:
+        if side == "jvm":
+            return self.setup.measure("workloads", name)
+        if side == "cuda":
+            return run_baseline(self.setup.baseline(name), self.args.size, self.args.timeout)
+        if side == "aparapi":
+            return self.setup.measure("peers", f"Aparapi{name}", ["--enable-native-access=ALL-UNNAMED"])
+        with tempfile.TemporaryDirectory() as empty:
+            agent = self.setup.agent(self.args.device, self.args.cache or empty)
+            return self.setup.measure("variants" if name in VARIANT_OF else "workloads", name, agent, report=True)
 
-def find_nvcc() -> str | None:
-    """Returns None too if there is no GPU to compile for."""
-    lister = shutil.which("nvidia-smi")
-    if not lister or subprocess.run([lister, "-L"], capture_output=True, check=False).returncode:
-        return None
-    return shutil.which("nvcc") or shutil.which("nvcc", path="/usr/local/cuda/bin")
-
-
-def run_baseline(args: argparse.Namespace, name: str) -> Figures:
-    source, program = HERE / "baselines" / f"{name}.cu", args.baselines / name
-    if not args.nvcc or not source.exists():
-        return {}
-    if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
-        program.parent.mkdir(parents=True, exist_ok=True)
-        execute([args.nvcc, *NVCC_FLAGS, source, "-o", program], args.timeout)
-    return figures(execute([program, args.size], args.timeout))
-
-
-def measure(args: argparse.Namespace, name: str) -> Result:
-    java = [args.java, *args.jvm_flag]
-    program = ["-cp", args.classes, name, args.size, str(args.repeats)]
-    jvm = figures(execute([*java, *program], args.timeout))
-    with tempfile.TemporaryDirectory() as cache:
-        agent = [f"-javaagent:{args.jar}", f"-Dsunda.device={args.device}", f"-Dsunda.cache={args.cache or cache}"]
-        sunda = figures(execute([*java, *agent, *program], args.timeout))
-    result = Result(name, jvm, sunda, run_baseline(args, name))
-    for side, printed in (("Sunda", result.sunda), ("CUDA", result.cuda)):
-        if printed and not math.isclose(printed["digest"], jvm["digest"], rel_tol=DIGEST_TOLERANCE):
-            raise Failure(f"WRONG: {side}'s digest is {printed['digest']}, and the JVM's {jvm['digest']}")
-    return result
-
-
-def row(title: str, columns: list[Column], results: list[Result]) -> str:
-    """The geometric mean of each column, over the results that have it."""
-    cells = []
-    for column in columns:
-        values = [column.value(result) for result in results if result.cuda or column not in CUDA_COLUMNS]
-        cells.append(column.cell(statistics.geometric_mean(values)) if values else " " * column.width())
-    return f"{title:16}{''.join(cells)}"
-
-
-def run_all(args: argparse.Namespace, names: list[str]) -> list[Result]:
-    columns = COLUMNS + (CUDA_COLUMNS if args.nvcc else [])
-    print(f"size {args.size}, device {args.device}, times in ms; steady times are medians of the later runs")
-    print(f"{'workload':16}{''.join(column.title.rjust(column.width()) for column in columns)}")
-    results = []
-    for name in names:
-        try:
-            results.append(measure(args, name))
-            print(row(name, columns, results[-1:]), flush=True)
-        except Failure as failure:
-            print(f"{name:16}{failure}", flush=True)
-    print(row("geometric mean", columns, results))
-    return results
+    def fill(self, row: Row) -> None:
+        for side in self.args.sides:
+            name = self.name_on(side, row)
+            row.sides.pop(side, None)
+            row.failures.pop(side, None)
+            try:
+                if is_ported(side, name):
+                    row.sides[side] = self.measured.get((side, name)) or self.measure(side, name)
+                    self.measured[side, name] = row.sides[side]
+            except Failure as failure:
+                row.failures[side] = str(failure)
 
 
 def parse_arguments() -> argparse.Namespace:
-    build = HERE.parent / "build"
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="WORKLOAD", help="all of them by default")
-    parser.add_argument("--size", choices=["small", "large"], help="large by default if there is a GPU")
-    parser.add_argument("--device", default="auto")
-    parser.add_argument("--repeats", type=int, default=15)
-    parser.add_argument("--java", default="java")
-    parser.add_argument("--jvm-flag", action="append", default=[], help="for both sides: --jvm-flag=-Xmx32g")
-    parser.add_argument("--jar", type=Path, default=build / "sunda.jar")
-    parser.add_argument("--cache", type=Path, help="use this cache, and not an empty one")
-    parser.add_argument("--classes", type=Path, default=build / "workloads")
-    parser.add_argument("--baselines", type=Path, default=build / "baselines", help="for the CUDA programs")
-    parser.add_argument("--no-cuda", action="store_true", help="leave out the hand-written CUDA")
-    parser.add_argument("--compile-only", action="store_true")
-    parser.add_argument("--json", type=Path, help="also write the figures here")
-    parser.add_argument("--timeout", type=int, default=300, help="seconds for one program")
+    parser = common_parser(__doc__)
+    sides = ",".join(SIDES) if parser.get_default("gpu") else "jvm,sunda"
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"workloads, or the groups {', '.join(GROUPS)}")
+    parser.add_argument("--sides", default=sides, help=f"some of {','.join(SIDES)}, or none; all if there is a GPU")
+    parser.add_argument("--device", default="auto", help="Sunda's")
+    parser.add_argument("--cache", type=Path, help="give Sunda this cache, and not an empty one for each workload")
+    parser.add_argument("--cuda-arch", default="native", help="such as sm_90, to build for another machine")
+    parser.add_argument("--reuse", type=Path, help="take the sides that are not run from this earlier --json")
+    parser.add_argument("--chart", type=Path, help="draw the speed-ups into this SVG file")
     args = parser.parse_args()
-    nvcc = find_nvcc()
-    args.nvcc = None if args.no_cuda else nvcc
-    args.size = args.size or ("large" if nvcc else "small")
+    args.sides = [side for side in args.sides.lower().split(",") if side != "none"]
+    check_names("side", args.sides, list(SIDES))
     return args
 
 
-def main() -> int:
+def choose_rows(names: list[str], known: list[Row]) -> list[Row]:
+    check_names("workload or group", names, [*(row.name for row in known), *GROUPS])
+    return [row for row in known if not names or row.name in names or row.group in names]
+
+
+def report_faults(rows: list[Row]) -> bool:
+    """Returns whether the project's own sides all ran and gave Java's results."""
+    for row in rows:
+        for side, failure in row.failures.items():
+            print(f"{row.name} failed on {SIDES[side]}: {failure}", file=sys.stderr)
+    return not any(side in row.failures or row.differs(side) for row in rows for side in OWN_SIDES)
+
+
+def main() -> bool:
     args = parse_arguments()
-    sources = sorted((HERE / "workloads").rglob("*.java"))
-    known = [source.stem for source in sources if source.stem != "Workload"]
-    if unknown := sorted(set(args.names) - set(known)):
-        sys.exit(f"no workload is called {', '.join(unknown)}; there are {', '.join(known)}")
-    if shutil.which("javac"):
-        subprocess.run(["javac", "--release", "17", "-d", args.classes, *sources], check=True)
-    elif not args.classes.is_dir():
-        sys.exit(f"there is no javac, and {args.classes} holds no classes")
-    if args.compile_only:
-        return 0
-    if not args.jar.exists():
-        sys.exit(f"{args.jar} is not built")
-    names = args.names or known
-    results = run_all(args, names)
-    if args.json:
-        args.json.write_text(json.dumps([asdict(result) for result in results], indent=1) + "\n")
-    return 0 if len(results) == len(names) else 1
+    earlier = Results.load(args.reuse) if args.reuse else Results("", list(all_rows()))
+    bench = Bench(args, choose_rows(args.names, earlier.rows))
+    if args.sides:
+        bench.build()
+    if args.build_only:
+        return True
+    results = Results(bench.setup.conditions() if args.sides else earlier.conditions)
+    table = Table({*args.sides, *(side for row in bench.rows for side in row.sides)})
+    print(f"{results.conditions}\n{LEGEND}\n\n{table.header()}", flush=True)
+    for _, members in groupby(bench.rows, lambda row: row.group):
+        rows = list(members)
+        for row in rows:
+            bench.fill(row)
+            print(table.row(row), flush=True)
+            results.rows.append(row)
+            if args.json:
+                results.save(args.json)
+        if len(rows) > 1:
+            print(table.means(rows), flush=True)
+    held = report_faults(results.rows)
+    if args.chart:
+        draw_chart(results, args.chart)
+    return held
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_script(main)

@@ -7,7 +7,7 @@
   <artifactId>sunda-peers</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
-  <description>The libraries that the ports in this folder need. bench.py fetches them and compiles the ports.</description>
+  <description>The libraries that the ports in this folder need.</description>
 
   <dependencies>
     <dependency>

@@ -1,0 +1,31 @@
+package overhead;
+
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/** Streams that no device can run, for their source, a stage or their lambda. */
+@State(Scope.Thread)
+public class JvmOnlyStreams {
+    private static final int ITEMS = 100_000;
+
+    private final Set<Integer> set = IntStream.range(0, ITEMS).boxed().collect(Collectors.toSet());
+
+    @Benchmark
+    public long hashSetSource() {
+        return set.parallelStream().mapToLong(box -> box * 31L).sum();
+    }
+
+    @Benchmark
+    public long flatMap() {
+        return IntStream.range(0, ITEMS / 10).parallel().flatMap(i -> IntStream.range(0, i % 20)).asLongStream().sum();
+    }
+
+    @Benchmark
+    public long nativeCall() {
+        return IntStream.range(0, ITEMS).parallel().mapToLong(i -> System.nanoTime() & i).sum();
+    }
+}
