@@ -122,8 +122,11 @@ def main() -> bool:
         bench.build()
     if args.build_only:
         return True
+    reused = [side for side in SIDES if side not in args.sides and any(side in row.sides for row in bench.rows)]
     results = Results(bench.setup.conditions() if args.sides else earlier.conditions)
-    table = Table({*args.sides, *(side for row in bench.rows for side in row.sides)})
+    if args.sides and reused:
+        results.conditions += f"; {', '.join(reused)} from an earlier run"
+    table = Table([*args.sides, *reused])
     print(f"{results.conditions}\n{LEGEND}\n\n{table.header()}", flush=True)
     for _, members in groupby(bench.rows, lambda row: row.group):
         rows = list(members)

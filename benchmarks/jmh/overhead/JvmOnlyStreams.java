@@ -7,7 +7,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
-/** Streams that no device can run, for their source, a stage or their lambda. */
+/** Streams that no device can run, for their source or their lambda. */
 @State(Scope.Thread)
 public class JvmOnlyStreams {
     private static final int ITEMS = 100_000;
@@ -20,8 +20,8 @@ public class JvmOnlyStreams {
     }
 
     @Benchmark
-    public long flatMap() {
-        return IntStream.range(0, ITEMS / 10).parallel().flatMap(i -> IntStream.range(0, i % 20)).asLongStream().sum();
+    public long iterateSource() {
+        return IntStream.iterate(0, i -> i < ITEMS, i -> i + 1).parallel().mapToLong(i -> i * 31L).sum();
     }
 
     @Benchmark
