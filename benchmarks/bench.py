@@ -8,6 +8,7 @@ import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -22,6 +23,9 @@ GROUPS = {"numeric": "workloads", "fields": "workloads/fields", "variants": "var
 VARIANT_OF = {"JacobiInScope": "Jacobi"}
 # A wrong result or a failure on these sides fails the run. A peer's is only shown.
 OWN_SIDES = ("jvm", "sunda", "cuda")
+# Where writing Sunda's report is more than a negligible share of a run, the run is timed again without it.
+REPORT_MS_PER_STREAM = 0.05
+NEGLIGIBLE = 0.02
 
 
 def all_rows() -> Iterator[Row]:
@@ -68,9 +72,15 @@ class Bench:
             return run_baseline(self.setup.baseline(name), self.args.size, self.args.timeout)
         if side == "aparapi":
             return self.setup.measure("peers", f"Aparapi{name}", ["--enable-native-access=ALL-UNNAMED"])
+        reported = self.under_sunda(name, report=True)
+        if reported.counters["streams"] * REPORT_MS_PER_STREAM < NEGLIGIBLE * reported.steady:
+            return reported
+        return replace(self.under_sunda(name, report=False), kernel=reported.kernel, device=reported.device)
+
+    def under_sunda(self, name: str, report: bool) -> Measurement:
         with tempfile.TemporaryDirectory() as empty:
             agent = self.setup.agent(self.args.device, self.args.cache or empty)
-            return self.setup.measure("variants" if name in VARIANT_OF else "workloads", name, agent, report=True)
+            return self.setup.measure("variants" if name in VARIANT_OF else "workloads", name, agent, report=report)
 
     def fill(self, row: Row) -> None:
         for side in self.args.sides:

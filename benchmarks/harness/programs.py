@@ -79,6 +79,7 @@ def add_report(measurement: Measurement, records: list[dict[str, Any]], runs: in
         raise Failure(f"the report has {len(records)} records for {runs} runs")
     streams = len(records) // runs
     late = [records[run * streams : (run + 1) * streams] for run in range(runs - max(1, runs // 2), runs)]
+    measurement.counters["streams"] = streams
     for name, value in records[0].items():
         if isinstance(value, int | float):
             measurement.counters[name] = statistics.median(sum(record[name] for record in run) for run in late)

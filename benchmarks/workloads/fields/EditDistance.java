@@ -9,7 +9,7 @@ public class EditDistance extends Workload {
 
     EditDistance(boolean large) {
         SplittableRandom random = new SplittableRandom(24);
-        reads = new String[large ? 200_000 : 2_500];
+        reads = new String[large ? 120_000 : 2_500];
         references = new String[large ? 12 : 8];
         Arrays.setAll(reads, i -> sequence(random, 30 + random.nextInt(30)));
         Arrays.setAll(references, i -> sequence(random, 50));

@@ -13,7 +13,7 @@ public class PageRank extends Workload {
     private double[] rank;
 
     PageRank(boolean large) {
-        pages = large ? 3_000_000 : 100_000;
+        pages = large ? 2_000_000 : 100_000;
         linksTo = new int[pages][];
         outDegree = new int[pages];
         SplittableRandom random = new SplittableRandom(21);

@@ -13,7 +13,7 @@ public class ProofOfWork extends Workload {
     private int[] winners;
 
     ProofOfWork(boolean large) {
-        nonces = large ? 40_000_000 : 400_000;
+        nonces = large ? 30_000_000 : 400_000;
     }
 
     /** SHA-256's constants are the first 32 bits after the point in the roots of the first primes. */

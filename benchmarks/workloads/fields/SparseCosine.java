@@ -45,7 +45,7 @@ public class SparseCosine extends Workload {
 
     SparseCosine(boolean large) {
         SplittableRandom random = new SplittableRandom(22);
-        for (int i = 0; i < (large ? 200_000 : 5_000); i++) {
+        for (int i = 0; i < (large ? 120_000 : 5_000); i++) {
             documents.add(SparseVector.random(random, 20 + random.nextInt(60)));
         }
         for (int i = 0; i < (large ? 100 : 32); i++) {
