@@ -118,6 +118,7 @@ class Summarizer {
     if (value.is(Op::kAtomic)) {
       value.observes = !value.is_local && (value.atomic != Atomic::kAdd || used_[value.id]);
       if (value.observes) observers_.push_back(&value);
+      has_deltas_ |= !value.is_local && !value.observes;
     }
     if (value.is_local) return;
     access.read |= !value.writes() || value.is(Op::kAtomic);
@@ -139,7 +140,9 @@ class Summarizer {
     // Reading a location that the kernel never changes is like reading it as the round begins.
     for (Value* observer : observers_) {
       observer->observes = is_changed_atomically(*observer);
-      program_.needs_validation |= observer->observes;
+      // Stores alone depend on nothing, but would overwrite a neighbouring location's deltas.
+      program_.needs_validation |=
+          observer->observes && (observer->atomic != Atomic::kStore || has_deltas_);
     }
     program_.publishes = program_.allocates && stores_references_;
     program_.record_words =
@@ -160,7 +163,7 @@ class Summarizer {
   std::vector<bool> used_;
   std::vector<Value*> observers_;
   size_t saved_words_ = 0;
-  bool stores_references_ = false;
+  bool stores_references_ = false, has_deltas_ = false;
 };
 
 }  // namespace

@@ -60,10 +60,10 @@ struct Control {
 /// lanes. Each group claims the next `chunk` items and runs them all, again and again, until none
 /// are left, `stop` is set, there are `record_limit` records, or `pool_top` is past `pool_low`.
 ///
-/// So `records` needs room for record_limit - 1 + groups * chunk * records_per_item. A partial is
-/// a key and the carried values. Each lane writes one at its end, or, for an ordered fold, one per
-/// chunk; there it runs adjacent items, and the key is the last of them. An exit takes the lane's
-/// carried values with it, and the lane goes on from zeroes.
+/// So `records` needs room for record_limit - 1 records and those of the items in flight. A partial
+/// is a key and the carried values. Each lane writes one at its end, or, for an ordered fold, one
+/// per chunk; there it runs adjacent items, and the key is the last of them. An exit takes the
+/// lane's carried values with it, and the lane goes on from zeroes.
 struct Launch {
   int64_t begin, end;
   int64_t chunk;  ///< At most 2^30. Fastest as a multiple of the lanes.
@@ -81,7 +81,9 @@ struct Launch {
   Handle pool_begin, pool_low, pool_end;
   uint32_t buffer_size;  ///< Of a lane's first allocation buffer, in handles. Later ones grow.
   uint32_t stack_bytes;  ///< What a group's calls may use before they exit.
-  uint32_t unused;
+  /// On the host, a claim is 1 / 2^`taper` of the items that are left, in from 1 to `most_chunks`
+  /// whole chunks. Long runs suit the caches, and short ones let the groups finish together.
+  uint16_t most_chunks, taper;
 };
 
 /// The GPU takes the launch and its inputs by value, in at most 4 KB.

@@ -41,8 +41,18 @@ uint64_t scramble(uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-/// The number of items before the group's next chunk; past the end if it should stop.
-uint64_t claim(const Launch& launch) {
+uint64_t next_claim_size(const Launch& launch, uint64_t total) {
+  const auto chunk = static_cast<uint64_t>(launch.chunk);
+  if (sunda_traits.tapers == 0) return chunk;
+  const uint64_t claimed = current(control_of(launch).claimed);
+  const uint64_t chunks = claimed < total ? ((total - claimed) >> launch.taper) / chunk : 0;
+  return sunda_broadcast(chunk * (chunks == 0                   ? 1
+                                  : chunks < launch.most_chunks ? chunks
+                                                                : launch.most_chunks));
+}
+
+/// The number of items before the group's next `size`; past the end if it should stop.
+uint64_t claim(const Launch& launch, uint64_t size) {
   Control& control = control_of(launch);
   uint64_t claimed = UINT64_MAX;
   if (sunda_lane() == 0) {
@@ -50,7 +60,7 @@ uint64_t claim(const Launch& launch) {
         (sunda_traits.can_exit != 0 && current(control.records) >= launch.record_limit) ||
         (sunda_traits.allocates != 0 && current(control.pool_top) > launch.pool_low);
     if (!is_short_of_room && current(control.stop) == 0) {
-      claimed = fetch_add(control.claimed, static_cast<uint64_t>(launch.chunk));
+      claimed = fetch_add(control.claimed, size);
     }
   }
   return sunda_broadcast(claimed);
@@ -185,11 +195,12 @@ void sunda_kernel(const Launch* launch) {
   const auto total = static_cast<uint64_t>(launch->end) - static_cast<uint64_t>(launch->begin);
   const bool is_ordered = sunda_traits.is_ordered != 0;
 
-  for (uint64_t done = claim(*launch); done < total; done = claim(*launch)) {
+  for (;;) {
+    const uint64_t size = next_claim_size(*launch, total);
+    const uint64_t done = claim(*launch, size);
+    if (done >= total) break;
     const int64_t first = launch->begin + static_cast<int64_t>(done);
-    const uint64_t left = total - done;
-    const auto count =
-        static_cast<int32_t>(left < static_cast<uint64_t>(launch->chunk) ? left : launch->chunk);
+    const auto count = static_cast<int32_t>(total - done < size ? total - done : size);
     if (is_ordered) {
       fold_chunk(*launch, lane, carried, first, count);
     } else {

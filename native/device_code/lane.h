@@ -14,6 +14,7 @@ struct Traits {
   int32_t can_exit;
   int32_t allocates;
   int32_t polls;
+  int32_t tapers;
 };
 
 /// One lane's allocation buffer, and its item's counters.

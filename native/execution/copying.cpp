@@ -63,6 +63,8 @@ class Pipeline {
   bool sliced() const { return plan_.slices.size() > 1; }
 
   ArrayAddress locate(int32_t array) const {
+    const int32_t kept = round_.arrays[array].kept;
+    if (kept >= 0) return {address_bits(round_.residence->address_of(kept))};
     const Placement& placement = plan_.arrays[array];
     const int64_t base = address_bits(transfers_.memory);
     return {base + placement.data, placement.marked.empty() ? 0 : base + placement.map};
@@ -199,7 +201,8 @@ class Pipeline {
 
 int threads_for(const Round& round, const MemoryPlan& plan) {
   const int64_t moved = plan.arena + std::ssize(round.arena) - plan.maps.begin;
-  int64_t threads = (moved + std::ssize(plan.arrays) * kBytesPerCall) / kTaskBytes;
+  int64_t threads =
+      (moved + (std::ssize(plan.read) + std::ssize(plan.written)) * kBytesPerCall) / kTaskBytes;
   if (round.loaded.code->resident_groups() == 0)
     threads = std::max<int64_t>(threads, plan.shape.groups);
   return static_cast<int>(std::clamp<int64_t>(threads, 1, round.workers.size()));
@@ -210,6 +213,11 @@ int threads_for(const Round& round, const MemoryPlan& plan) {
 void run_on_copies(const Round& round, RoundResult& result) {
   const ArrayBinding binding(round);
   const MemoryPlan plan(round, binding);
+  const std::unique_ptr<RoundResult, std::function<void(RoundResult*)>> note_writes(
+      &result, [&](RoundResult*) {
+        if (round.residence == nullptr || result.costs.launches == 0) return;
+        round.residence->note_writes(binding.written_residents(), result.end == round.items.begin);
+      });
   TaskQueue tasks(threads_for(round, plan));
   round.workers.run(tasks.size(), [&](int worker) {
     if (worker != 0) return tasks.serve();

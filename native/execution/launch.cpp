@@ -1,6 +1,7 @@
 #include "execution/launch.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "execution/ranges.h"
@@ -37,6 +38,13 @@ ArrayBinding::ArrayBinding(const Round& round) : arrays_(round.arrays) {
     if (arrays_[k].use >= 0)
       array_of_root[first_alias(program, program.arrays[arrays_[k].use].root)] = k;
   }
+  for (const OutsideArray& array : arrays_) {
+    if (array.kept < 0) continue;
+    const bool is_written =
+        (array.use >= 0 && program.arrays[array.use].access.written) ||
+        (array.header != 0 && program.layout.elements[static_cast<int>(array.kind)].written);
+    if (is_written) written_residents_.push_back(array.kept);
+  }
   for (int k = 0; k < std::ssize(program.inputs); ++k) {
     const auto [root, part] = program.inputs[k];
     const int32_t array = array_of_root[first_alias(program, root)];
@@ -66,7 +74,9 @@ std::vector<int64_t> launch_argument(const Round& round, const LaunchShape& shap
                            .pool_begin = pool.begin,
                            .pool_low = pool.low,
                            .pool_end = pool.end,
-                           .buffer_size = kFirstBufferBytes / abi::kHandleBytes};
+                           .buffer_size = kFirstBufferBytes / abi::kHandleBytes,
+                           .most_chunks = static_cast<uint16_t>(shape.most_chunks),
+                           .taper = static_cast<uint16_t>(std::bit_width(4U * shape.groups - 1))};
   std::vector<int64_t> words(kLaunchWords + round.inputs.size());
   std::memcpy(words.data(), &launch, sizeof launch);
   for (size_t k = 0; k < round.inputs.size(); ++k) {

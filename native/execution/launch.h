@@ -29,6 +29,9 @@ class ArrayBinding {
   /// Some array that the kernel writes, or some other object, may be in the arena.
   bool writes_arena() const { return writes_arena_; }
 
+  /// Those of `Round::residence` that the kernel may write.
+  std::span<const int32_t> written_residents() const { return written_residents_; }
+
   /// `locate(k)` gives the ArrayAddress of outside array k.
   template <class Locate>
   void set_inputs(std::span<int64_t> inputs, const Locate& locate) const {
@@ -60,6 +63,7 @@ class ArrayBinding {
 
   std::span<const OutsideArray> arrays_;
   std::vector<BoundInput> inputs_;
+  std::vector<int32_t> written_residents_;
   bool writes_arena_ = false;
 };
 

@@ -18,6 +18,7 @@ constexpr int64_t kLargestChunk = 1 << 30;
 constexpr double kWorkBetweenPolls = 1 << 22;
 /// Every item in flight may become a record, which the JVM must then finish.
 constexpr int64_t kMostItemsAtRisk = 4 << 20, kMostRecordBytes = 1 << 30;
+constexpr int64_t kLargestRiskyClaim = 4096;
 constexpr int64_t kSmallestPool = 4 << 20, kLargestPool = int64_t{8} << 30;
 constexpr int64_t kLargestHostPool = 1 << 30;
 constexpr int64_t kArenaLimit = (int64_t{1} << 31) * abi::kHandleBytes;
@@ -104,24 +105,37 @@ class Shaper {
     const bool spread = resident_ == 0 && share < lanes_;
     chunk = spread ? share : std::max(chunk / lanes_, int64_t{1}) * lanes_;
 
-    if (round_.loaded.kernel.target.polls) {
-      const auto brief = static_cast<int64_t>(kWorkBetweenPolls / total_work(round_, {0, 1}));
-      chunk = std::min(chunk, std::max(brief / lanes_, int64_t{1}) * lanes_);
-    }
+    chunk = shares_items() ? 1 : std::min(chunk, items_between_polls());
 
-    const int64_t most_chunks = program_.ordered ? std::max(partials_ / lanes_, int64_t{1}) : 0;
-    if (most_chunks != 0 && divide_up(shape_.items, chunk) > most_chunks) {
-      chunk = round_up(divide_up(shape_.items, most_chunks), lanes_);
+    const int64_t chunk_limit = program_.ordered ? std::max(partials_ / lanes_, int64_t{1}) : 0;
+    if (chunk_limit != 0 && divide_up(shape_.items, chunk) > chunk_limit) {
+      chunk = round_up(divide_up(shape_.items, chunk_limit), lanes_);
     }
     const int64_t largest = std::min(in_flight_ / groups_, kLargestChunk);
     if (chunk > largest) chunk = largest < lanes_ ? largest : largest / lanes_ * lanes_;
-    if (most_chunks != 0) shape_.items = std::min(shape_.items, most_chunks * chunk);
+    if (chunk_limit != 0) shape_.items = std::min(shape_.items, chunk_limit * chunk);
     shape_.chunk = chunk;
+    if (resident_ != 0) return;
+    const int64_t at_risk = round_.loaded.kernel.traits.can_exit ? kLargestRiskyClaim : largest;
+    const int64_t largest_claim = std::min({largest, at_risk, items_between_polls()});
+    shape_.most_chunks = std::clamp<int64_t>(largest_claim / chunk, 1, UINT16_MAX);
+  }
+
+  /// Whether each group should run one item at a time, with its lanes sharing the item's loops.
+  bool shares_items() const {
+    return round_.loaded.kernel.shares_loops && shape_.items < resident_ * lanes_;
+  }
+
+  int64_t items_between_polls() const {
+    if (!round_.loaded.kernel.target.polls) return kLargestChunk;
+    const auto items = static_cast<int64_t>(kWorkBetweenPolls / total_work(round_, {0, 1}));
+    return std::max(items / lanes_, int64_t{1}) * lanes_;
   }
 
   void size_results() {
     if (round_.loaded.kernel.traits.can_exit) {
-      const int64_t in_flight = shape_.groups * shape_.chunk * program_.records_per_item;
+      const int64_t in_flight =
+          shape_.groups * shape_.chunk * shape_.most_chunks * program_.records_per_item;
       int64_t records = shape_.record_limit - 1 + in_flight;
       if (shape_.items < records)
         records = std::min(records, shape_.items * program_.records_per_item);

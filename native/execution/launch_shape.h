@@ -11,6 +11,8 @@ struct LaunchShape {
   int64_t items = 0;
   int groups = 1;
   int64_t chunk = 1;
+  /// The most chunks in one claim.
+  int64_t most_chunks = 1;
   uint32_t record_limit = 1;
   int64_t record_bytes = 0, partial_bytes = 0, pool_bytes = 0;
 };

@@ -32,7 +32,8 @@ Range Placement::window() const { return hull(reads, writes()); }
 MemoryPlan::MemoryPlan(const Round& round, const ArrayBinding& binding)
     : arrays(round.arrays.size()), round_(round) {
   fit_items();
-  const bool shares_state = binding.writes_arena() || round.program.allocates;
+  const bool shares_state =
+      binding.writes_arena() || round.program.allocates || !binding.written_residents().empty();
   cut_slices(shares_state ? 1 : count_slices());
   if (!slices_write_apart()) cut_slices(1);
   lay_out();
@@ -46,6 +47,7 @@ int64_t MemoryPlan::measure(Range some_items, const Footprint& footprint) {
     const OutsideArray& array = round_.arrays[k];
     const Range all{0, array.length};
     Placement& placement = arrays[k] = {.element_bytes = size_of(array.kind)};
+    if (array.kept >= 0) continue;
     if (array.use >= 0) {
       const Access& access = round_.program.arrays[array.use].access;
       Range& writes =

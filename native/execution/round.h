@@ -12,6 +12,7 @@
 #include "codegen/kernel.h"
 #include "device_code/abi.h"
 #include "devices/device.h"
+#include "execution/residence.h"
 #include "jvm/pinning.h"
 #include "jvm/workers.h"
 
@@ -24,6 +25,7 @@ struct OutsideArray {
   int32_t length = 0;
   int32_t use = -1;        ///< Index into `Program::arrays`, or -1.
   abi::Handle header = 0;  ///< Of its `abi::ArrayHeader`, or 0.
+  int32_t kept = -1;       ///< Its index in `Round::residence`, or -1.
 };
 
 /// A kernel that is ready to run on one device. Any number of rounds may use it at once.
@@ -66,6 +68,8 @@ struct Round {
   /// outside arrays. For an array in the arena, kData is the offset of element 0 in the arena.
   std::span<const int64_t> inputs;
   std::span<const OutsideArray> arrays;
+  /// Null, or current on the kernel's device. What is written there is not committed.
+  Residence* residence = nullptr;
 
   /// All of the arena but the pool, in any host memory that is aligned to 16 bytes. It may be empty
   /// if the kernel uses no handle and does not allocate. The round changes only `data` and `dirty`

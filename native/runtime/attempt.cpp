@@ -68,6 +68,7 @@ void Attempt::run(const HeapImage& image, Options options) {
                        .footprint = footprint_,
                        .inputs = image.inputs,
                        .arrays = image.arrays,
+                       .residence = image.residence,
                        .arena = image.arena,
                        .type_tests = image.type_tests,
                        .record_limit = record_limit,

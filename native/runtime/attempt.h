@@ -16,6 +16,7 @@ namespace sunda {
 struct HeapImage {
   std::span<const int64_t> inputs;
   std::span<const OutsideArray> arrays;
+  Residence* residence;
   ArrayTable& table;
   std::span<std::byte> arena;
   abi::Handle type_tests = 0;

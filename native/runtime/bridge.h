@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "jvm/jni_support.h"
 #include "support/refusal.h"
@@ -34,6 +35,12 @@ jlong to_jlong(T* pointer) {
 template <class T>
 T* from_jlong(jlong address) {
   return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+inline std::vector<jint> to_vector(JNIEnv* env, jintArray array, jsize count) {
+  std::vector<jint> words(count);
+  env->GetIntArrayRegion(array, 0, count, words.data());
+  return words;
 }
 
 /// The address for a new SundaEngineHandle, which shares the object until it is collected.

@@ -16,6 +16,8 @@ const BootMethod kAddClass{kDescription, "addClass", "(Ljava/lang/Class;)V"};
 const BootMethod kSetElementAccess{kDescription, "setElementAccess", "(II)V"};
 const BootField kNeedsArena{kDescription, "needsArena", "Z"};
 const BootField kNeedsProbe{kDescription, "needsProbe", "Z"};
+const BootField kHasAtomics{kDescription, "hasAtomics", "Z"};
+const BootField kIsOrdered{kDescription, "isOrdered", "Z"};
 const BootField kPublishes{kDescription, "publishes", "Z"};
 
 constexpr const char* kShape = "java/util/stream/SundaImageShape";
@@ -76,6 +78,11 @@ void describe_program(JNIEnv* env, jobject description, const Program& program) 
   const bool needs_probe = std::ranges::any_of(program.exits, is_curable, &ExitPoint::reason);
   env->SetBooleanField(description, kNeedsArena.id(env), static_cast<jboolean>(has_arena));
   env->SetBooleanField(description, kNeedsProbe.id(env), static_cast<jboolean>(needs_probe));
+  const bool has_atomics = program.needs_validation ||
+                           std::ranges::any_of(program.layout.elements, &Access::atomic) ||
+                           std::ranges::any_of(program.arrays, &Access::atomic, &ArrayUse::access);
+  env->SetBooleanField(description, kHasAtomics.id(env), static_cast<jboolean>(has_atomics));
+  env->SetBooleanField(description, kIsOrdered.id(env), static_cast<jboolean>(program.ordered));
   env->SetBooleanField(description, kPublishes.id(env), static_cast<jboolean>(program.publishes));
 }
 

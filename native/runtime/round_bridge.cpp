@@ -29,23 +29,23 @@ constexpr const char* kRejection =
 /// What SundaEngineExits does with an item.
 enum class Action : uint8_t { kResume, kRestart, kRelaunch };
 
-std::vector<int64_t> to_vector(JNIEnv* env, jlongArray array) {
+std::vector<int64_t> to_words(JNIEnv* env, jlongArray array) {
   std::vector<int64_t> words(env->GetArrayLength(array));
   env->GetLongArrayRegion(array, 0, static_cast<jsize>(words.size()), words.data());
   return words;
 }
 
 std::vector<OutsideArray> read_outside_arrays(JNIEnv* env, jintArray descriptions, jint count) {
-  constexpr int kWords = 4;
-  std::vector<jint> words(static_cast<size_t>(count) * kWords);
-  env->GetIntArrayRegion(descriptions, 0, count * kWords, words.data());
+  constexpr int kWords = 5;
+  const std::vector<jint> words = to_vector(env, descriptions, count * kWords);
   std::vector<OutsideArray> arrays;
   arrays.reserve(count);
   for (size_t at = 0; at < words.size(); at += kWords) {
     arrays.push_back({.kind = static_cast<Kind>(words[at]),
                       .length = words[at + 1],
                       .use = words[at + 2],
-                      .header = static_cast<abi::Handle>(words[at + 3])});
+                      .header = static_cast<abi::Handle>(words[at + 3]),
+                      .kept = words[at + 4]});
   }
   return arrays;
 }
@@ -115,7 +115,7 @@ SUNDA_NATIVE(jlong, SundaEngineRound, create)(JNIEnv* env, jclass, jobject progr
                                               jlongArray root_values, jlong begin, jlong end) {
   return bridge_call(env, [&] {
     return to_jlong(new Attempt(from_handle<Variant>(env, program), *from_jlong<Device>(device),
-                                to_vector(env, root_values), {begin, end}));
+                                to_words(env, root_values), {begin, end}));
   });
 }
 
@@ -150,18 +150,20 @@ SUNDA_NATIVE(jboolean, SundaEngineRound,
   });
 }
 
-SUNDA_NATIVE(void, SundaEngineRound,
-             launch)(JNIEnv* env, jobject round, jlong address, jlongArray java_inputs,
-                     jobjectArray java_arrays_table, jintArray descriptions, jint array_count,
-                     jlong arena, jlong arena_bytes, jint type_tests, jint record_limit,
-                     jboolean timed, jboolean waits, jobject job, jobject statistics) {
+SUNDA_NATIVE(void, SundaEngineRound, launch)(JNIEnv* env, jobject round, jlong address,
+                                             jlongArray java_inputs, jobjectArray java_arrays_table,
+                                             jintArray descriptions, jint array_count,
+                                             jlong residence, jlong arena, jlong arena_bytes,
+                                             jint type_tests, jint record_limit, jboolean timed,
+                                             jboolean waits, jobject job, jobject statistics) {
   jni_boundary(env, [&] {
     Attempt& attempt = *from_jlong<Attempt>(address);
-    const std::vector<int64_t> inputs = to_vector(env, java_inputs);
+    const std::vector<int64_t> inputs = to_words(env, java_inputs);
     const std::vector<OutsideArray> arrays = read_outside_arrays(env, descriptions, array_count);
     const std::unique_ptr<ArrayTable> table = java_arrays(env, java_arrays_table);
     const HeapImage image{.inputs = inputs,
                           .arrays = arrays,
+                          .residence = from_jlong<Residence>(residence),
                           .table = *table,
                           .arena = {from_jlong<std::byte>(arena), static_cast<size_t>(arena_bytes)},
                           .type_tests = static_cast<abi::Handle>(type_tests)};

@@ -3,6 +3,7 @@ package sunda;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Runs unmodified parallel streams on a GPU, or on the CPU's vector units.
@@ -46,6 +47,65 @@ public final class Sunda {
     @SuppressWarnings("unchecked")
     public static Stats stats() {
         return new Stats(Installation.offBecause() == null ? (Map<String, Long>) Hook.call("totals", null) : Map.of());
+    }
+
+    /**
+     * Keeps data on the GPU across this thread's parallel streams, so that they need not copy it there and back.
+     *
+     * <pre>{@code
+     * try (var scope = Sunda.keepOnDevice(current, next)) {
+     *     for (int step = 0; step < steps; step++) {
+     *         sweep(current, next);
+     *         sweep(next, current);
+     *     }
+     * }
+     * }</pre>
+     *
+     * <p>What stays is each primitive array of over 512 bytes that the arguments lead to now, through arrays, fields
+     * and the collections of {@code java.util}. From a stream until the next {@link Scope#sync} or
+     * {@link Scope#close}, only this thread's parallel streams may read or write the elements of those arrays. All
+     * else, fields and arrays of references included, may be used freely.
+     *
+     * <p>Without a GPU, or if the arrays do not fit on it, the scope does nothing and the program runs as usual.
+     *
+     * @param data arrays, or objects that lead to them; nulls are ignored
+     * @return a scope, which this thread must close
+     */
+    public static Scope keepOnDevice(Object... data) {
+        Objects.requireNonNull(data, "data");
+        return new Scope(Installation.offBecause() == null ? Hook.call("openScope", data) : null);
+    }
+
+    /** The time during which some data stays on the GPU. Only the thread that opened it may use it. */
+    public static final class Scope implements AutoCloseable {
+        private final Object kept;
+
+        private Scope(Object kept) {
+            this.kept = kept;
+        }
+
+        /**
+         * Brings the arrays back, so that any code may read and write them until the next stream.
+         *
+         * @throws IllegalStateException if the GPU has failed, and so what streams wrote there is lost
+         */
+        public void sync() {
+            if (kept != null) {
+                Hook.call("syncScope", kept);
+            }
+        }
+
+        /**
+         * Brings the arrays back, and frees their memory on the GPU. A second call does nothing.
+         *
+         * @throws IllegalStateException as {@link #sync} does
+         */
+        @Override
+        public void close() {
+            if (kept != null) {
+                Hook.call("closeScope", kept);
+            }
+        }
     }
 
     /**

@@ -43,6 +43,17 @@ abstract class SundaCall {
     }
 
     final Object evaluate(PipelineHelper<Object> stages, Spliterator<Object> elements) {
+        SundaScope scope = SundaScope.enter();
+        try {
+            return place(stages, elements);
+        } finally {
+            if (scope != null) {
+                scope.leave();
+            }
+        }
+    }
+
+    private Object place(PipelineHelper<Object> stages, Spliterator<Object> elements) {
         boolean supported = SundaSource.isSupported(elements);
         long size = Math.max(0, supported || SundaReport.IS_DETAILED ? elements.getExactSizeIfKnown() : 0);
         SundaSite site = supported ? siteOf(stages, elements) : null;
@@ -115,6 +126,7 @@ abstract class SundaCall {
     }
 
     private Object timedStock(PipelineHelper<Object> stages, Spliterator<Object> elements, long size) {
+        SundaScope.standAside();
         if (handOverCosts == null && (placement == null || !placement.times(size))) {
             return stock(stages, elements);
         }

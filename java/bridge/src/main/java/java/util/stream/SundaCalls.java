@@ -23,6 +23,7 @@ final class SundaCalls {
     }
 
     private static Object handOver(SundaCall call, SundaPlan plan) {
+        SundaScope.standAside();
         long start = System.nanoTime();
         Spliterator<Object> values = SundaHandOver.of(plan);
         Object result = call.stock(SundaHandOver.head(plan, values), values);

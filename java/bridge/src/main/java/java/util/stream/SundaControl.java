@@ -44,6 +44,21 @@ final class SundaControl {
         return SundaEngine.devices();
     }
 
+    /** Returns null, or a scope for the next two. */
+    static Object openScope(Object objects) {
+        return SundaScope.open((Object[]) objects);
+    }
+
+    static Object syncScope(Object scope) {
+        ((SundaScope) scope).sync();
+        return null;
+    }
+
+    static Object closeScope(Object scope) {
+        ((SundaScope) scope).close();
+        return null;
+    }
+
     static Object totals(Object unused) {
         return SundaReport.totals();
     }

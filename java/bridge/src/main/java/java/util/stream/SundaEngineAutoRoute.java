@@ -75,7 +75,7 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
     }
 
     private long runOnDevice(SundaEngineCall call, long from, int place, int ready) {
-        SundaEngineRounds rounds = new SundaEngineRounds(call, deviceAt(place));
+        SundaEngineRounds rounds = new SundaEngineRounds(call, deviceAt(place), false);
         long before = System.nanoTime();
         long next = from;
         do {

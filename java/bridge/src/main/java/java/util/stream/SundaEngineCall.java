@@ -23,6 +23,7 @@ final class SundaEngineCall {
     /** Runs some of the items on the JVM, and tells the report why. */
     void runOnJvm(long from, long to, String reason) {
         if (from < to) {
+            SundaScope.standAside();
             statistics.addJvmItems(to - from, reason);
             job.runOnJvm(from, to);
         }

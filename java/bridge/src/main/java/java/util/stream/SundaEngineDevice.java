@@ -37,6 +37,15 @@ final class SundaEngineDevice {
         };
     }
 
+    /** The device to keep data on, or null if streams will run in the host's memory. */
+    static SundaEngineDevice withOwnMemory() {
+        return switch (settings().device) {
+            case "auto", "cuda" -> gpu();
+            case "sim" -> SIMULATOR.get();
+            default -> null;
+        };
+    }
+
     static String[] list() {
         loadLibrary();
         return describeAll();

@@ -1,9 +1,10 @@
 package java.util.stream;
 
-/** Runs a stream on the required device, however small it is, and waits for the compiler. */
+/** Runs a stream on the required device, or its scope's, however small it is, and waits for the compiler. */
 final class SundaEngineFixedRoute implements SundaEngineRoute {
     private final SundaEngineSite site;
     private final SundaStatistics statistics;
+    private final SundaScope scope = SundaScope.active();
 
     SundaEngineFixedRoute(SundaEngineSite site, SundaStatistics statistics) {
         this.site = site;
@@ -15,12 +16,12 @@ final class SundaEngineFixedRoute implements SundaEngineRoute {
         SundaEngineCall call = new SundaEngineCall(site, job, begin, end, statistics);
         SundaEngineDevice device;
         try {
-            device = SundaEngineDevice.required();
+            device = scope != null ? scope.device : SundaEngineDevice.required();
         } catch (SundaEngineRefusal e) {
             call.runOnJvm(begin, end, e.getMessage());
             return;
         }
-        new SundaEngineRounds(call, device).finish(begin, end);
+        new SundaEngineRounds(call, device, true).finish(begin, end);
     }
 
     @Override

@@ -16,6 +16,10 @@ final class SundaEngineProgram {
     final SundaImageLayout layout;
     /** False if the kernel reaches nothing but primitives and arrays of them that are roots. */
     final boolean needsArena;
+    /** It updates arrays atomically, or its commit can fail. Either way it must work from Java's own arrays. */
+    final boolean hasAtomics;
+    /** The JVM merges its partials with code of the user's that may do more than arithmetic. */
+    final boolean isOrdered;
 
     /** An exit that compiling again would cure could be taken by every item, so a few items should go first. */
     volatile boolean needsProbe;
@@ -62,6 +66,8 @@ final class SundaEngineProgram {
         final int[] elementAccess = new int[SundaImageKind.COUNT];
         boolean needsArena;
         boolean needsProbe;
+        boolean hasAtomics;
+        boolean isOrdered;
         boolean publishes;
 
         void addRoot(int kind, int parent, Object base, long offset, Class<?> type, int sameAs) {
@@ -95,6 +101,8 @@ final class SundaEngineProgram {
         arrays = description.arrays.toArray(new ArrayUse[0]);
         needsArena = description.needsArena;
         needsProbe = description.needsProbe;
+        hasAtomics = description.hasAtomics;
+        isOrdered = description.isOrdered;
         outsideArrays = arrays.length;
         layout = new SundaImageLayout(handle, description.elementAccess, description.publishes, description.classes);
     }

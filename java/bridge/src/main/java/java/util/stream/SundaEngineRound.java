@@ -6,7 +6,9 @@ final class SundaEngineRound implements AutoCloseable {
     private static final boolean TIMED = SundaSettings.get().report != null || SundaSettings.get().trace;
 
     final SundaEngineRoots roots;
-    final SundaImage image = SundaImage.lease();
+    final SundaImage image;
+    /** Null unless the round uses arrays that stay on the device. */
+    SundaScope scope = SundaScope.active();
 
     // Native code sets these five when the round has run.
     /** The items before this one ran, and their writes to arrays outside the arena are committed. */
@@ -21,9 +23,11 @@ final class SundaEngineRound implements AutoCloseable {
     long footprintBytes;
 
     private long address;
+    private long residence;
 
     SundaEngineRound(SundaEngineRoots roots) {
         this.roots = roots;
+        this.image = SundaImageCache.lease(roots);
     }
 
     /** Works out what the items in [begin, stop) can touch. */
@@ -31,8 +35,10 @@ final class SundaEngineRound implements AutoCloseable {
         address = create(roots.program.handle, device.address, roots.values, begin, stop);
     }
 
-    void buildImage() {
-        image.build(roots, roots.program.needsArena ? touchedRanges(address) : null);
+    void buildImage(SundaStatistics statistics) {
+        residence = scope == null ? 0 : scope.send(statistics);
+        scope = residence == 0 ? null : scope;
+        image.build(roots, roots.program.needsArena ? touchedRanges(address) : null, scope == null ? null : scope.kept);
         roots.program.outsideArrays = image.outside.count;
     }
 
@@ -48,11 +54,11 @@ final class SundaEngineRound implements AutoCloseable {
     }
 
     /** Runs some of the items, commits their writes, and hands in their partials. */
-    void launch(SundaEngineCall call) {
+    void launch(SundaEngineCall call, boolean waits) {
         SundaImageOutside outside = image.outside;
-        launch(address, image.inputs(roots), outside.arrays, outside.descriptions, outside.count,
+        launch(address, image.inputs(roots), outside.arrays, outside.descriptions, outside.count, residence,
                 image.address(), image.size(), image.typeTests(), roots.program.recordLimit, TIMED,
-                call.site.placement == null, call.job, call.statistics);
+                waits, call.job, call.statistics);
     }
 
     /** Finishes the frames of the exited item with this index, within its turn. */
@@ -68,7 +74,7 @@ final class SundaEngineRound implements AutoCloseable {
     @Override
     public void close() {
         destroy(address);
-        image.release();
+        SundaImageCache.release(image);
     }
 
     /** For native code, which passes the arena that the kernel left, before any write is committed. */
@@ -85,7 +91,7 @@ final class SundaEngineRound implements AutoCloseable {
     }
 
     private native void launch(long round, long[] inputs, Object[] arrays, int[] descriptions, int arrayCount,
-            long arena, long arenaBytes, int typeTests, int recordLimit, boolean timed, boolean waits,
+            long residence, long arena, long arenaBytes, int typeTests, int recordLimit, boolean timed, boolean waits,
             SundaJob job, SundaStatistics statistics);
 
     private static native long create(SundaEngineHandle program, long device, long[] rootValues, long begin, long end);

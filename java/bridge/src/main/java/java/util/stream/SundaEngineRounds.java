@@ -22,10 +22,10 @@ final class SundaEngineRounds {
     /** If this program comes round again, launching its exited items a second time has cured nothing. */
     private SundaEngineProgram lastRelaunched;
 
-    SundaEngineRounds(SundaEngineCall call, SundaEngineDevice device) {
+    SundaEngineRounds(SundaEngineCall call, SundaEngineDevice device, boolean required) {
         this.call = call;
         this.device = device;
-        this.required = call.site.placement == null;
+        this.required = required;
     }
 
     /** Runs all of [begin, end), on the JVM if the device cannot. */
@@ -49,14 +49,19 @@ final class SundaEngineRounds {
     }
 
     private long runRound(long begin, long end) {
-        SundaEngineRound round = prepare(begin, end);
+        SundaEngineRound round = prepareInOrOutOfScope(begin, end);
         if (round == null) {
             return begin;
         }
         SundaEngineExits exits = null;
         try (round) {
-            round.launch(call);
+            round.launch(call, required);
             account(round, begin);
+            if (round.exits != null || round.obstacle != null) {
+                SundaScope.standAside();
+            } else if (round.scope != null && round.roots.program.isOrdered) {
+                round.scope.share();
+            }
             if (round.exits != null) {
                 exits = finishExits(round);
             }
@@ -68,6 +73,16 @@ final class SundaEngineRounds {
         return round.end;
     }
 
+    private SundaEngineRound prepareInOrOutOfScope(long begin, long end) {
+        SundaEngineRound round = prepare(begin, end);
+        if (round == null || round.scope == null || !round.roots.program.hasAtomics) {
+            return round;
+        }
+        round.close();
+        SundaScope.standAside();
+        return prepare(begin, end);
+    }
+
     /** Does all that can fail without harm. Returns null, and sets the obstacle, if some of it does. */
     private SundaEngineRound prepare(long begin, long end) {
         SundaEngineRound round = null;
@@ -75,7 +90,7 @@ final class SundaEngineRounds {
             round = new SundaEngineRound(bindRoots());
             boolean probes = round.roots.program.needsProbe && end - begin > PROBE_ITEMS;
             round.plan(device, begin, probes ? begin + PROBE_ITEMS : end);
-            round.buildImage();
+            round.buildImage(call.statistics);
             round.chooseKernel(call, required);
             return round;
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {

@@ -27,7 +27,7 @@ final class SundaEngineSite {
 
     /** Whether a call of this size should become a job. If not, the JDK's own code runs it. */
     boolean wants(long items) {
-        return placement == null || placement.wants(items);
+        return placement == null || SundaScope.active() != null || placement.wants(items);
     }
 
     /** Whether to tell {@link #ranStock} about this call, which the engine did not want. */
@@ -41,7 +41,7 @@ final class SundaEngineSite {
 
     /** Begins a stream of so many items, which the engine wants. */
     SundaEngineRoute route(long items, SundaStatistics statistics) {
-        return placement == null ? new SundaEngineFixedRoute(this, statistics)
+        return placement == null || SundaScope.active() != null ? new SundaEngineFixedRoute(this, statistics)
                 : new SundaEngineAutoRoute(this, items, statistics);
     }
 

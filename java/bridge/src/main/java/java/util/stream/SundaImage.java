@@ -1,7 +1,6 @@
 package java.util.stream;
 
-import java.lang.ref.SoftReference;
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.ref.WeakReference;
 import java.util.stream.SundaEngineProgram.ArrayUse;
 import java.util.stream.SundaEngineProgram.Input;
 import jdk.internal.ref.CleanerFactory;
@@ -11,76 +10,77 @@ import jdk.internal.ref.CleanerFactory;
  * any may resolve handles. Its buffers serve round after round, as fresh pages cost more than filling them.
  */
 final class SundaImage implements SundaWords.Handles {
-    private static final AtomicReference<SoftReference<SundaImage>> SPARE = new AtomicReference<>();
+    SundaImageOutside outside;
 
-    final SundaImageOutside outside = new SundaImageOutside();
-
-    private final SoftReference<SundaImage> self = new SoftReference<>(this);
-    private final Buffers buffers = new Buffers();
-    private final SundaImageObjects objects = new SundaImageObjects(buffers.handles, buffers.table, buffers.oldTable);
-    private boolean hasCleaner;
-
-    /** Null if the program needs no arena. */
+    /** Null until a round needs an arena. */
+    private SundaImageBuffers buffers;
+    /** Null if the program needs no arena, and between rounds. */
     private SundaImageBuilder built;
+    /** Between rounds. It is weak, so that it keeps none of the user's objects alive. */
+    private WeakReference<SundaImageBuilder> retired;
     private SundaImageResult result;
     private boolean validated;
 
-    /** Apart from the image, so that they can be freed once it has been collected. */
-    private static final class Buffers implements Runnable {
-        final SundaImageMemory arena = new SundaImageMemory();
-        final SundaImageMemory handles = new SundaImageMemory();
-        final SundaImageMemory table = new SundaImageMemory();
-        final SundaImageMemory oldTable = new SundaImageMemory();
-
-        @Override
-        public void run() {
-            arena.free();
-            handles.free();
-            table.free();
-            oldTable.free();
+    /** Ends a round's use of the image, and returns whether it has anything that another could use. */
+    boolean retire() {
+        if (built != null) {
+            retired = new WeakReference<>(built);
         }
-    }
-
-    private SundaImage() {
-    }
-
-    /** Returns an empty image, which the caller must {@link #release}. */
-    static SundaImage lease() {
-        SoftReference<SundaImage> spare = SPARE.getAndSet(null);
-        SundaImage image = spare == null ? null : spare.get();
-        return image != null ? image : new SundaImage();
-    }
-
-    void release() {
-        outside.clear();
-        objects.clear();
+        outside = null;
         built = null;
         result = null;
         validated = false;
-        SoftReference<SundaImage> displaced = SPARE.getAndSet(self);
-        SundaImage other = displaced == null ? null : displaced.get();
-        if (other != null) {
-            other.buffers.run();
-        }
+        return buffers != null;
     }
 
-    /** @param touched the first element and the end of those touched, for each of the program's arrays */
-    void build(SundaEngineRoots roots, int[] touched) {
+    /** Like the next three, for an image that is retired. */
+    boolean hasRoots(SundaEngineRoots roots) {
+        SundaImageBuilder last = lastBuilt();
+        return last != null && last.hasRoots(roots);
+    }
+
+    boolean isBlank() {
+        return lastBuilt() == null;
+    }
+
+    long capacity() {
+        return buffers.arena.capacity + buffers.table.capacity + buffers.links.capacity;
+    }
+
+    void free() {
+        buffers.run();
+    }
+
+    /**
+     * @param touched the first element and the end of those touched, for each of the program's arrays
+     * @param kept the arrays that are on the device already, or null
+     */
+    void build(SundaEngineRoots roots, int[] touched, SundaScopeArrays kept) {
         ArrayUse[] uses = roots.program.arrays;
         if (!roots.program.needsArena) {
+            outside = new SundaImageOutside(kept);
             for (int i = 0; i < uses.length; i++) {
                 outside.add(roots.objects[uses[i].root], uses[i].kind, (int) roots.values[uses[i].root], i, 0);
             }
             return;
         }
-        if (!hasCleaner) {
+        if (buffers == null) {
+            buffers = new SundaImageBuffers();
             CleanerFactory.cleaner().register(this, buffers);
-            hasCleaner = true;
         }
-        do {
-            outside.clear();
-            built = new SundaImageBuilder(roots, touched, buffers.arena, objects, outside);
-        } while (!built.build());
+        SundaImageBuilder image = lastBuilt();
+        retired = null;
+        boolean isReady = image != null && image.adopt(roots, touched, kept) && new SundaImageRefresh(image).run();
+        while (!isReady) {
+            image = new SundaImageBuilder(roots, touched, buffers, kept);
+            isReady = image.build();
+        }
+        built = image;
+        outside = image.outside;
+    }
+
+    private SundaImageBuilder lastBuilt() {
+        return retired == null ? null : retired.get();
     }
 
     long address() {

@@ -28,6 +28,8 @@ final class SundaImageBuilder {
 
     final SundaImageLayout layout;
     final SundaImageObjects objects;
+    final SundaImageLinks links;
+    final SundaImageOutside outside;
     /** By root: its handle, and the offset of its element 0 if that is in the arena. */
     final int[] rootHandles;
     final long[] rootData;
@@ -36,16 +38,19 @@ final class SundaImageBuilder {
     int typeTests;
     /** Whether some object has a location that the kernel may write, but not atomically. */
     boolean isWritten;
+    /** Whether the arena holds the value of any primitive field or element. */
+    boolean hasValues;
 
-    private final SundaEngineRoots roots;
+    private SundaEngineRoots roots;
     private final ArrayUse[] uses;
     private final int[] touched;
     private final SundaImageMemory arena;
-    private final SundaImageOutside outside;
     /** By use: what the kernel does to it, the end of the part in the arena, and whether a handle leads to it. */
     private final int[] useAccess;
     private final int[] useEnd;
     private final boolean[] reached;
+    /** By use: its index among the outside arrays, if nothing in the arena depends on which array it is; or -1. */
+    private final int[] replaceable;
     /** The numbers of the objects whose references are yet to be filled in. */
     private final BitSet unfilled = new BitSet();
     private long top;
@@ -54,13 +59,12 @@ final class SundaImageBuilder {
     /** Keeps the compiler from dropping loads that only fetch cache lines. */
     private long fetched;
 
-    SundaImageBuilder(SundaEngineRoots roots, int[] touched, SundaImageMemory arena, SundaImageObjects objects,
-            SundaImageOutside outside) {
+    SundaImageBuilder(SundaEngineRoots roots, int[] touched, SundaImageBuffers buffers, SundaScopeArrays kept) {
         this.roots = roots;
         this.touched = touched;
-        this.arena = arena;
-        this.objects = objects;
-        this.outside = outside;
+        arena = buffers.arena;
+        outside = new SundaImageOutside(kept);
+        links = new SundaImageLinks(buffers.links);
         layout = roots.program.layout;
         uses = roots.program.arrays;
         rootHandles = new int[roots.objects.length];
@@ -68,6 +72,79 @@ final class SundaImageBuilder {
         useAccess = new int[uses.length];
         useEnd = new int[uses.length];
         reached = new boolean[uses.length];
+        replaceable = new int[uses.length];
+        objects = new SundaImageObjects(buffers, layout.expectedObjects, NULL_BYTES / HANDLE_BYTES);
+    }
+
+    /** Whether an array is copied into the arena when a handle leads to it. */
+    static boolean isSmall(int kind, int length) {
+        return (long) length * SundaImageKind.size(kind) <= LARGEST_INLINE_BYTES;
+    }
+
+    /** Whether the objects in the arena were found from the same roots as these. */
+    boolean hasRoots(SundaEngineRoots others) {
+        if (others.program != roots.program) {
+            return false;
+        }
+        for (int use = 0; use < uses.length; use++) {
+            if (replaceable[use] < 0 && others.objects[uses[use].root] != roots.objects[uses[use].root]) {
+                return false;
+            }
+        }
+        for (Input input : roots.program.inputs) {
+            if (input.part == Input.HANDLE && others.objects[input.root] != roots.objects[input.root]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Takes on another round's roots, if it can. The image is then fit only for a refresh. */
+    boolean adopt(SundaEngineRoots others, int[] nowTouched, SundaScopeArrays kept) {
+        if (!hasRoots(others) || kept != outside.kept) {
+            return false;
+        }
+        for (int use = 0; use < uses.length; use++) {
+            if (replaceable[use] >= 0) {
+                objects.replace(use + 1, null);
+            }
+        }
+        for (int use = 0; use < uses.length; use++) {
+            Object array = others.objects[uses[use].root];
+            if (replaceable[use] >= 0) {
+                if (objects.contains(array)) {
+                    return false;
+                }
+                outside.replace(replaceable[use], array, Array.getLength(array));
+            } else if (isInArena(uses[use].kind, useAccess[use])
+                    && (nowTouched[2 * use] < touched[2 * use] || nowTouched[2 * use + 1] > touched[2 * use + 1])) {
+                return false;
+            }
+        }
+        for (int use = 0; use < uses.length; use++) {
+            objects.replace(use + 1, others.objects[uses[use].root]);
+        }
+        roots = others;
+        return true;
+    }
+
+    /** Only the references in objects are among the links. */
+    boolean staticLinkHolds(Slot slot) {
+        Object base = slot.base(null);
+        int handle = UNSAFE.getInt(arena.address + offset(0) + slot.imageOffset);
+        return handle == UNREAD
+                || base != null && UNSAFE.getReference(base, slot.heapOffset) == objects.object(objects.numberAt(handle));
+    }
+
+    /** Copies an object's primitive fields, or those of its primitive elements that are in the arena, again. */
+    void copyValues(int number) {
+        SundaImageShape shape = shape(number);
+        if (!shape.isArray()) {
+            shape.copyFields(objects.object(number), arena.address + offset(number));
+        } else if (shape.element != REFERENCE && elementAccess(number, shape) != 0) {
+            shape.copyElements(objects.object(number), firstElement(number, shape), endElement(number),
+                    arena.address + offset(number) + ARRAY_HEADER_BYTES);
+        }
     }
 
     /** Returns false if one of the program's arrays proved to be shared, so that the image must be built again. */
@@ -133,7 +210,6 @@ final class SundaImageBuilder {
     private void addStatics() {
         reserve(NULL_BYTES);
         UNSAFE.setMemory(arena.address, NULL_BYTES, (byte) 0);
-        objects.reset(layout.expectedObjects, nextHandle());
         addObject(0, null, layout.shapesById()[0]);
     }
 
@@ -160,6 +236,7 @@ final class SundaImageBuilder {
         for (int index = 0; index < uses.length; index++) {
             ArrayUse use = uses[index];
             int needed = useAccess[index] | (reached[index] ? layout.elementAccess[use.kind] : 0);
+            replaceable[index] = isInArena(use.kind, needed) || reached[index] ? -1 : outside.count;
             if (!isInArena(use.kind, needed)) {
                 outside.add(roots.objects[use.root], use.kind, (int) roots.values[use.root], index,
                         reached[index] ? objects.handle(index + 1) : 0);
@@ -183,23 +260,31 @@ final class SundaImageBuilder {
 
     /** Whether the elements of an array that no root leads to are in the arena. */
     private boolean isInline(int kind, int length) {
-        return isInArena(kind, layout.elementAccess[kind])
-                || (long) length * SundaImageKind.size(kind) <= LARGEST_INLINE_BYTES;
+        return isInArena(kind, layout.elementAccess[kind]) || isSmall(kind, length);
     }
 
     private int handleOf(Object object) {
-        return object == null ? 0 : handleOf(object, SundaImageObjects.hash(object));
+        return object == null ? 0 : objects.handle(numberOf(object));
     }
 
-    private int handleOf(Object object, int hash) {
+    /** Returns the handle for a reference in an object or array that is in the image. */
+    private int follow(int holder, Object base, long heapOffset) {
+        Object target = UNSAFE.getReference(base, heapOffset);
+        int number = target == null ? 0 : numberOf(target);
+        if (holder != 0) {
+            links.add(holder, heapOffset, number);
+        }
+        return number == 0 ? 0 : objects.handle(number);
+    }
+
+    private int numberOf(Object object) {
         int known = objects.count;
-        int handle = nextHandle();
-        int number = objects.intern(object, hash, handle);
+        int number = objects.intern(object, SundaImageObjects.hash(object), nextHandle());
         if (number < known) {
             if (isUse(number)) {
                 reached[number - 1] = true;
             }
-            return objects.handle(number);
+            return number;
         }
         SundaImageShape shape = shapeOf(object);
         if (shape.isArray()) {
@@ -207,7 +292,7 @@ final class SundaImageBuilder {
         } else {
             addObject(number, object, shape);
         }
-        return handle;
+        return number;
     }
 
     private SundaImageShape shapeOf(Object object) {
@@ -222,11 +307,8 @@ final class SundaImageBuilder {
         long offset = reserve(shape.bytes);
         long at = arena.address + offset;
         SundaImageArena.writeObjectHeader(at, shape.id);
-        for (Slot slot : shape.primitives) {
-            Object base = slot.base(object);
-            long bits = base == null ? 0 : SundaImageKind.load(slot.size, base, slot.heapOffset);
-            SundaImageKind.store(slot.size, null, at + slot.imageOffset, bits);
-        }
+        shape.copyFields(object, at);
+        hasValues |= shape.primitives.length > 0;
         note(number, shape.references.length > 0, shape.written.length > 0, shape.atomics.length > 0);
     }
 
@@ -250,7 +332,8 @@ final class SundaImageBuilder {
         SundaImageArena.writeArrayHeader(arena.address + offset, shape.id, Array.getLength(array), data);
         if (bytes > 0) {
             if (shape.element != REFERENCE) {
-                UNSAFE.copyMemory(array, shape.heapBase + size * begin, null, arena.address + first, bytes);
+                shape.copyElements(array, begin, end, arena.address + first);
+                hasValues = true;
             }
             note(number, shape.element == REFERENCE, SundaImageAccess.isPlainlyWritten(access),
                     SundaImageAccess.isAtomic(access));
@@ -279,7 +362,7 @@ final class SundaImageBuilder {
         for (Slot slot : shape.references) {
             Object base = slot.base(object);
             boolean seen = base != null && SundaImageAccess.isSeen(slot.access);
-            int handle = seen ? handleOf(UNSAFE.getReference(base, slot.heapOffset)) : UNREAD;
+            int handle = seen ? follow(number, base, slot.heapOffset) : UNREAD;
             storeHandle(offset + slot.imageOffset, handle);
         }
     }
@@ -294,7 +377,8 @@ final class SundaImageBuilder {
                 fetch(array, from, to);
             }
             for (int i = from; i < to; i++) {
-                storeHandle(data + (long) Integer.BYTES * i, seen ? handleOf(array[i]) : UNREAD);
+                int handle = seen ? follow(number, array, shape.heapBase + (long) shape.heapScale * i) : UNREAD;
+                storeHandle(data + (long) Integer.BYTES * i, handle);
             }
         }
     }

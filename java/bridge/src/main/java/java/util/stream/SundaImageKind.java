@@ -22,6 +22,10 @@ final class SundaImageKind {
     private SundaImageKind() {
     }
 
+    static int of(Class<?> primitive) {
+        return "VZBCSIJFD".indexOf(primitive.descriptorString());
+    }
+
     /** In the image, where a reference is a handle. */
     static int size(int kind) {
         return SIZES[kind];

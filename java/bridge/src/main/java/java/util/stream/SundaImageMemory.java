@@ -9,7 +9,7 @@ final class SundaImageMemory {
 
     /** It changes when the block grows. */
     long address;
-    private long capacity;
+    long capacity;
 
     /** Keeps the contents. Throws OutOfMemoryError. */
     void ensure(long bytes) {

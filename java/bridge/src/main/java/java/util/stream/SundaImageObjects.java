@@ -21,28 +21,18 @@ final class SundaImageObjects {
     private int capacity;
     private int shift;
 
-    SundaImageObjects(SundaImageMemory handles, SundaImageMemory table, SundaImageMemory oldTable) {
-        this.handles = handles;
-        this.table = table;
-        this.oldTable = oldTable;
+    /** Starts with object 0, which stands for the static fields. */
+    SundaImageObjects(SundaImageBuffers buffers, int expected, int staticsHandle) {
+        this.handles = buffers.handles;
+        this.table = buffers.table;
+        this.oldTable = buffers.oldTable;
+        reserve(Math.max(CHUNK_SIZE, 2 * Integer.highestOneBit(expected)));
+        append(null, staticsHandle);
     }
 
     /** Spreads the hash over its top bits, which choose the slot. So growing the table keeps the entries in order. */
     static int hash(Object object) {
         return System.identityHashCode(object) * 0x9E3779B9;
-    }
-
-    /** Starts anew with object 0, which stands for the static fields. */
-    void reset(int expected, int staticsHandle) {
-        clear();
-        reserve(Math.max(CHUNK_SIZE, 2 * Integer.highestOneBit(expected)));
-        append(null, staticsHandle);
-    }
-
-    /** Lets go of the objects. */
-    void clear() {
-        Arrays.fill(chunks, 0, (count + CHUNK_SIZE - 1) >>> CHUNK_BITS, null);
-        count = 0;
     }
 
     Object object(int number) {
@@ -67,19 +57,36 @@ final class SundaImageObjects {
         return UNSAFE.getLong(entryAt(hash >>> shift));
     }
 
+    boolean contains(Object object) {
+        int hash = hash(object);
+        return UNSAFE.getLong(entryAt(slotOf(object, hash))) != 0;
+    }
+
+    /** Lets an object that is not here have the number of one that nothing will look for again. */
+    void replace(int number, Object object) {
+        chunks[number >>> CHUNK_BITS][number & (CHUNK_SIZE - 1)] = object;
+    }
+
     /** Returns the object's number. A new object gets the next number, and the handle. */
     int intern(Object object, int hash, int handle) {
         if (count == capacity) {
             grow();
         }
+        long address = entryAt(slotOf(object, hash));
+        long entry = UNSAFE.getLong(address);
+        if (entry != 0) {
+            return (int) entry;
+        }
+        UNSAFE.putLong(address, (long) hash << Integer.SIZE | count);
+        return append(object, handle);
+    }
+
+    /** Where the object's entry is, or belongs. */
+    private int slotOf(Object object, int hash) {
         for (int slot = hash >>> shift; ; slot = nextSlot(slot)) {
             long entry = UNSAFE.getLong(entryAt(slot));
-            if (entry == 0) {
-                UNSAFE.putLong(entryAt(slot), (long) hash << Integer.SIZE | count);
-                return append(object, handle);
-            }
-            if ((int) (entry >>> Integer.SIZE) == hash && object((int) entry) == object) {
-                return (int) entry;
+            if (entry == 0 || (int) (entry >>> Integer.SIZE) == hash && object((int) entry) == object) {
+                return slot;
             }
         }
     }

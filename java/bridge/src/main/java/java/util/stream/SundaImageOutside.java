@@ -4,13 +4,19 @@ import java.util.Arrays;
 
 /** The primitive arrays of an image whose elements are not in the arena. Native code pins or copies them. */
 final class SundaImageOutside {
-    private static final int WORDS = 4;
+    private static final int WORDS = 5;
     private static final int FIRST_ROOM = 8;
 
     Object[] arrays = new Object[FIRST_ROOM];
     /** For each array, the members of an {@code OutsideArray}. */
     int[] descriptions = new int[WORDS * FIRST_ROOM];
     int count;
+    /** The arrays that are on the device already, or null. */
+    final SundaScopeArrays kept;
+
+    SundaImageOutside(SundaScopeArrays kept) {
+        this.kept = kept;
+    }
 
     /**
      * @param use its index among the program's arrays, or -1
@@ -23,14 +29,15 @@ final class SundaImageOutside {
         }
         int at = WORDS * count;
         descriptions[at] = kind;
-        descriptions[at + 1] = length;
         descriptions[at + 2] = use;
         descriptions[at + 3] = header;
-        arrays[count++] = array;
+        replace(count++, array, length);
     }
 
-    void clear() {
-        Arrays.fill(arrays, 0, count, null);
-        count = 0;
+    /** Puts another array of the same kind in an array's place. */
+    void replace(int index, Object array, int length) {
+        arrays[index] = array;
+        descriptions[WORDS * index + 1] = length;
+        descriptions[WORDS * index + 4] = kept == null ? -1 : kept.numberOf(array);
     }
 }

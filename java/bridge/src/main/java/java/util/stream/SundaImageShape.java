@@ -6,6 +6,8 @@ import jdk.internal.misc.Unsafe;
 
 /** How the instances of one class lie in one program's arena. It does not change once native code has built it. */
 final class SundaImageShape extends WeakReference<Class<?>> {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    private static final int LARGEST_LOOPED_COPY = 128;
     private static final Slot[] NONE = {};
 
     final int id;
@@ -56,11 +58,35 @@ final class SundaImageShape extends WeakReference<Class<?>> {
         this.typeTests = typeTests;
         this.element = element;
         this.heapBase = isArray() ? SundaImageKind.arrayBase(type) : 0;
-        this.heapScale = isArray() ? Unsafe.getUnsafe().arrayIndexScale(type) : 0;
+        this.heapScale = isArray() ? UNSAFE.arrayIndexScale(type) : 0;
     }
 
     boolean isArray() {
         return element != SundaImageKind.VOID;
+    }
+
+    /** Copies an object's primitive fields to its place in an arena. */
+    void copyFields(Object object, long address) {
+        for (Slot slot : primitives) {
+            Object base = slot.base(object);
+            long bits = base == null ? 0 : SundaImageKind.load(slot.size, base, slot.heapOffset);
+            SundaImageKind.store(slot.size, null, address + slot.imageOffset, bits);
+        }
+    }
+
+    /** Copies a primitive array's elements in [begin, end). A loop is quicker for a few than a call is. */
+    void copyElements(Object array, int begin, int end, long address) {
+        long from = heapBase + (long) heapScale * begin;
+        long bytes = (long) heapScale * (end - begin);
+        if (bytes < Long.BYTES || bytes > LARGEST_LOOPED_COPY) {
+            UNSAFE.copyMemory(array, from, null, address, bytes);
+            return;
+        }
+        int last = (int) bytes - Long.BYTES;
+        for (int at = 0; at < last; at += Long.BYTES) {
+            UNSAFE.putLong(address + at, UNSAFE.getLong(array, from + at));
+        }
+        UNSAFE.putLong(address + last, UNSAFE.getLong(array, from + last));
     }
 
     /** For native code. Only a static field has an owner. */
