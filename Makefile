@@ -28,7 +28,7 @@ $(LIBRARIES): native ;
 
 # The folders are here so that deleting a source counts as a change.
 $(CLASSES): pom.xml $(shell find java) | build/native/build.ninja
-	@rm -rf build/java/bridge build/java/classes
+	@rm -rf build/java/bridge build/java/classes $@
 	$(MVN) package -Dmaven.test.skip
 	@touch $@
 

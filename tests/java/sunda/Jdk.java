@@ -51,10 +51,17 @@ record Jdk(int version, Path home) {
         return Outcome.of(Stream.concat(Stream.of(java(), CACHE), Stream.of(arguments)).toList());
     }
 
-    /** Runs one of the test programs. */
     Outcome run(Class<?> program, String... flags) {
-        Stream<String> rest = Stream.of("-cp", PROGRAMS + ":" + JAR, program.getName());
-        return run(Stream.concat(Stream.of(flags), rest).toArray(String[]::new));
+        return command(program).run(flags);
+    }
+
+    Command command(String... words) {
+        return new Command(this, List.of(words));
+    }
+
+    /** The command that runs one of the test programs. */
+    Command command(Class<?> program, String... flags) {
+        return command(flags).withArguments("-cp", PROGRAMS + ":" + JAR, program.getName());
     }
 
     @Override

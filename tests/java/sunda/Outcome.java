@@ -8,13 +8,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** What a child process did. */
 record Outcome(int status, String out, String err) {
     /** Only to end a process that hangs. */
-    private static final int MOST_MINUTES = 15;
+    private static final int MOST_MINUTES = 10;
 
     static Outcome of(List<String> command) {
         try {
@@ -35,10 +34,6 @@ record Outcome(int status, String out, String err) {
         } catch (InterruptedException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    static List<Map<String, Object>> records(Path report) throws IOException {
-        return Files.readAllLines(report).stream().map(Json::parseObject).toList();
     }
 
     Outcome succeeded() {

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
@@ -31,8 +30,8 @@ class ReportTest {
     void aRecordSaysWhereTheStreamRan() throws IOException {
         Path report = Files.writeString(folder.resolve("report.jsonl"), "from an earlier run\n");
         jdk.run(Sum.class, Jdk.AGENT, CPU, "-Dsunda.report=" + report).quietOutput();
-        assertEquals(List.of(List.of("Sum.java:13", "cpu", 1000.0, 0.0)), Outcome.records(report).stream()
-                .map(r -> List.of(r.get("site"), r.get("device"), r.get("items"), r.get("jvm_items"))).toList());
+        assertEquals(List.of(List.of("Sum.java:13", "cpu", 1000L, 0L)), Report.read(report).entries().stream()
+                .map(e -> List.of(e.site(), e.device(), e.count("items"), e.count("jvm_items"))).toList());
     }
 
     @Test
@@ -46,9 +45,9 @@ class ReportTest {
                 }""");
         Path report = folder.resolve("report.jsonl");
         jdk.run(Jdk.AGENT, "-Dsunda.device=jvm", "-Dsunda.report=" + report, source.toString()).succeeded();
-        Map<String, Object> record = Outcome.records(report).get(0);
-        assertEquals(name + ":3", record.get("site"));
-        assertEquals(name + ":3 runs under sunda.device=jvm", record.get("reason"));
+        Report.Entry entry = Report.read(report).get(0);
+        assertEquals(name + ":3", entry.site());
+        assertEquals(name + ":3 runs under sunda.device=jvm", entry.reason());
     }
 
     @Test

@@ -12,9 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,13 +53,8 @@ class StartUpTest {
     @ParameterizedTest
     @MethodSource("sunda.Jdk#all")
     void thePatchOutlastsAnotherAgent(Jdk jdk) throws IOException {
-        Manifest manifest = new Manifest();
-        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        manifest.getMainAttributes().putValue("Premain-Class", Retransforming.class.getName());
-        manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
-        Path other = folder.resolve("other.jar");
-        new JarOutputStream(Files.newOutputStream(other), manifest).close();
-        assertEquals(OFFLOADED, jdk.run(SelfInstalling.class, Jdk.AGENT, "-javaagent:" + other, CPU).quietOutput());
+        String other = Sources.agent(folder, Retransforming.class);
+        assertEquals(OFFLOADED, jdk.run(SelfInstalling.class, Jdk.AGENT, other, CPU).quietOutput());
     }
 
     @ParameterizedTest

@@ -1,5 +1,9 @@
 package sunda;
 
+import com.eclipsesource.json.Json;
+import com.eclipsesource.json.JsonObject;
+import com.eclipsesource.json.JsonValue;
+import com.eclipsesource.json.ParseException;
 import java.io.BufferedReader;
 import java.io.FileReader;
 import java.io.IOException;
@@ -26,9 +30,9 @@ final class ReportSummary {
             for (String line = reader.readLine(); line != null; line = reader.readLine(), number++) {
                 try {
                     if (!line.isBlank()) {
-                        summary.add(Json.parseObject(line));
+                        summary.add(Json.parse(line).asObject());
                     }
-                } catch (IllegalArgumentException e) {
+                } catch (ParseException | UnsupportedOperationException | IllegalArgumentException e) {
                     throw new IllegalArgumentException(file + ":" + number + " is not a record: " + e.getMessage(), e);
                 }
             }
@@ -36,24 +40,23 @@ final class ReportSummary {
         return summary.rows.isEmpty() ? "No parallel stream ran.\n" : summary.table();
     }
 
-    private void add(Map<String, Object> record) {
-        List<String> key = List.of(field(record, "site", String.class), field(record, "device", String.class));
+    private void add(JsonObject record) {
+        List<String> key = List.of(field(record, "site").asString(), field(record, "device").asString());
         Row row = rows.computeIfAbsent(key, unused -> new Row(key.get(0), key.get(1)));
-        double jvmItems = field(record, "jvm_items", Double.class);
+        double jvmItems = field(record, "jvm_items").asDouble();
         row.calls++;
-        row.items += field(record, "items", Double.class);
+        row.items += field(record, "items").asDouble();
         row.jvmItems += jvmItems;
-        row.millis += field(record, "total_ms", Double.class);
-        if (record.get("reason") instanceof String reason) {
-            row.reasons.merge(reason, jvmItems, Double::sum);
-        }
+        row.millis += field(record, "total_ms").asDouble();
+        row.reasons.merge(record.getString("reason", ""), jvmItems, Double::sum);
     }
 
-    private static <T> T field(Map<String, Object> record, String name, Class<T> type) {
-        if (!type.isInstance(record.get(name))) {
-            throw new IllegalArgumentException(name + " is missing, or of the wrong type");
+    private static JsonValue field(JsonObject record, String name) {
+        JsonValue value = record.get(name);
+        if (value == null) {
+            throw new IllegalArgumentException(name + " is missing");
         }
-        return type.cast(record.get(name));
+        return value;
     }
 
     private String table() {
