@@ -13,8 +13,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import sunda.programs.Mixed;
 import sunda.programs.PlugIns;
 import sunda.programs.Redefining;
 
@@ -132,19 +132,19 @@ class ClassesTest {
         }
     }
 
+    /** In class files from Java 11 on, JaCoCo's probes are a dynamic constant, which only the JVM can read. */
     @ParameterizedTest
-    @MethodSource("sunda.Jdk#all")
-    void jacocoSeesTheSameCoverage(Jdk jdk) throws IOException {
-        Command mixed = jdk.command(Mixed.class);
-        mixed.run(jacoco("stock")).quietOutput();
-        for (String device : List.of("cpu", "sim")) {
-            mixed.compareOn(device, jacoco(device)).assertRanOn(device);
-            assertEquals(coverage("stock"), coverage(device));
-        }
+    @CsvSource({"8, cpu, cpu", "8, sim, sim", "17, cpu, jvm"})
+    void jacocoSeesTheSameCoverage(String release, String device, String ranOn) throws IOException {
+        Sources.compile(folder, plugIn("i % 9 == 0 ? i : bias"), "--release", release, "-Xlint:-options");
+        Command program = Jdk.current().command("-cp", folder.toString(), "PlugIn");
+        Report report = program.expectOn(device, program.run(jacoco("stock")).quietOutput(), jacoco("sunda"));
+        assertEquals(coverage("stock"), coverage("sunda"));
+        assertEquals(List.of(ranOn, ranOn), report.entries().stream().map(Report.Entry::device).toList());
     }
 
     private String jacoco(String name) {
-        return "-javaagent:" + Sources.dependency("org.jacoco.agent") + "=includes=sunda.programs.*,destfile="
+        return "-javaagent:" + Sources.dependency("org.jacoco.agent") + "=includes=PlugIn*,destfile="
                 + folder.resolve(name);
     }
 

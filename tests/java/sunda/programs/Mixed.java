@@ -55,7 +55,7 @@ public final class Mixed {
             try {
                 steps[i] += 1000 / (i % 500);
             } catch (ArithmeticException e) {
-                steps[i] -= e.getMessage().length();
+                steps[i] -= i;
             }
         });
         return Arrays.hashCode(steps);

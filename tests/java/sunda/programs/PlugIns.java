@@ -27,7 +27,9 @@ public final class PlugIns {
             Thread.sleep(20);
             loaders.removeIf(loader -> loader.get() == null);
         }
-        System.out.println(loaders.size() + " loaders are left");
+        if (!loaders.isEmpty()) {
+            throw new AssertionError(loaders.size() + " loaders are still reachable");
+        }
         run(folders[0]);
     }
 
