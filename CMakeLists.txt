@@ -12,6 +12,16 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-designated-field-initiali
                     -ffp-contract=off -ffunction-sections -fdata-sections)
 add_link_options(-fuse-ld=lld-19 -Wl,--gc-sections)
 
+option(SUNDA_SANITIZE "Build with ASan and UBSan" OFF)
+if(SUNDA_SANITIZE)
+  # LLVM's archives may lack the type information that the vptr check needs.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(${sanitizers})
+  # A JVM can only preload the runtime, so it is a shared library.
+  add_link_options(${sanitizers} -shared-libsan -frtlib-add-rpath)
+endif()
+
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)

@@ -5,29 +5,34 @@ JOBS ?= $(shell nproc)
 PACK_LEVEL ?= 1
 MVN := mvn --batch-mode --quiet -Dstyle.color=never
 
+# One of CMakePresets.json.
+PRESET := native
+NATIVE := build/$(PRESET)
 JAR := build/sunda.jar
 CLASSES := build/java/sunda.jar
-LIBRARIES := build/native/libsunda_hook.so build/native/libsunda.so
+LIBRARIES := $(NATIVE)/libsunda_hook.so $(NATIVE)/libsunda.so
+STRIP := strip --strip-unneeded
+JUNIT := mvn --batch-mode --no-transfer-progress test
 PACKED := sunda/native/$(shell uname -sm | tr 'A-Z ' 'a-z-')
 
-.PHONY: all native demo test bench lint install clean
+.PHONY: all native demo test native-test soak sanitize bench lint install clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
 all: $(JAR)
 
-build/native/build.ninja:
+$(NATIVE)/build.ninja:
 	@tools/install-packages build
-	cmake --preset default --log-level=WARNING $(if $(shell command -v ccache),-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+	cmake --preset $(PRESET) --log-level=WARNING $(if $(shell command -v ccache),-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
 
-native: build/native/build.ninja
-	@ninja -C build/native -j$(JOBS) $(notdir $(LIBRARIES))
+native: $(NATIVE)/build.ninja
+	@ninja -C $(NATIVE) -j$(JOBS) $(notdir $(LIBRARIES))
 
 # Ninja knows whether these changed. The empty recipe makes Make look again.
 $(LIBRARIES): native ;
 
 # The folders are here so that deleting a source counts as a change.
-$(CLASSES): pom.xml $(shell find java) | build/native/build.ninja
+$(CLASSES): pom.xml $(shell find java) | $(NATIVE)/build.ninja
 	@rm -rf build/java/bridge build/java/classes $@
 	$(MVN) package -Dmaven.test.skip
 	@touch $@
@@ -36,7 +41,7 @@ $(CLASSES): pom.xml $(shell find java) | build/native/build.ninja
 $(JAR): $(CLASSES) $(LIBRARIES)
 	@rm -rf build/pack && mkdir -p build/pack/$(PACKED)
 	@for library in $(notdir $(LIBRARIES)); do \
-	  strip --strip-unneeded -o build/pack/$(PACKED)/$$library build/native/$$library || exit; done
+	  $(STRIP) -o build/pack/$(PACKED)/$$library $(NATIVE)/$$library || exit; done
 	@cp $(CLASSES) build/pack/sunda.jar
 	cd build/pack && zip -q -$(PACK_LEVEL) -n _hook.so sunda.jar $(PACKED)/*.so
 	@mv build/pack/sunda.jar $@
@@ -44,10 +49,20 @@ $(JAR): $(CLASSES) $(LIBRARIES)
 demo: $(JAR)
 	@tools/demo
 
-test: $(JAR)
-	ninja -C build/native -j$(JOBS) native_tests
-	ctest --test-dir build/native -j$(JOBS) --output-on-failure
-	mvn --batch-mode --no-transfer-progress test $(if $(TESTS),-Dtest='$(TESTS)')
+test: $(JAR) native-test
+	tests/fuzz/run-streams --count 40 --device sim --offloaded 0.8
+	tests/fuzz/run-streams --seed 41 --count 40 --device cpu --offloaded 0.8
+	$(JUNIT)
+
+native-test: $(NATIVE)/build.ninja
+	ninja -C $(NATIVE) -j$(JOBS) native_tests
+	ctest --test-dir $(NATIVE) -j$(JOBS) --output-on-failure
+
+soak: $(JAR)
+	$(JUNIT) -Dsoak -Dtest='FaultsTest,HeapTest'
+
+sanitize:
+	@tools/sanitize
 
 bench: $(JAR)
 	benchmarks/bench.py $(BENCH_FLAGS)

@@ -26,21 +26,39 @@ constexpr auto kQuietClasses = std::to_array<std::string_view>({
     "java/lang/StrictMath",
     "java/lang/String",
     "java/math/",
+    "java/nio/Buffer",
+    "java/nio/ByteBuffer",
     "java/nio/ByteOrder",
+    "java/nio/HeapByteBuffer",
+    "java/time/DayOfWeek",
+    "java/time/Duration",
+    "java/time/Instant",
+    "java/time/LocalDate",
+    "java/time/Month",
+    "java/time/chrono/AbstractChronology",
+    "java/time/chrono/IsoChronology",
+    "java/time/temporal/Chrono",
     "java/util/Abstract",
     "java/util/Array",
+    "java/util/Base64",
     "java/util/BitSet",
     "java/util/Collections",
     "java/util/ComparableTimSort",
     "java/util/Comparator",
+    "java/util/DoubleSummary",
     "java/util/DualPivotQuicksort",
     "java/util/Enum",
     "java/util/Hash",
     "java/util/HexFormat",
     "java/util/ImmutableCollections",
+    "java/util/IntSummary",
     "java/util/Linked",
+    "java/util/LongSummary",
+    "java/util/Objects",
     "java/util/Optional",
+    "java/util/PriorityQueue",
     "java/util/Random",
+    "java/util/RegularEnumSet",
     "java/util/Spliterator",
     "java/util/SplittableRandom",
     "java/util/StringJoiner",
@@ -61,12 +79,13 @@ constexpr auto kQuietClasses = std::to_array<std::string_view>({
     "jdk/internal/util/random/",
 });
 
-/// This one, despite its prefix, latches the property that chooses the sorting algorithm.
-constexpr std::string_view kLegacySort = "java/util/Arrays$LegacyMergeSort";
+/// These, despite their prefixes, latch the choice of sorting algorithm and the default locale.
+constexpr auto kLatchingClasses =
+    std::to_array<std::string_view>({"java/util/Arrays$LegacyMergeSort", "java/time/MonthDay"});
 
 bool has_quiet_initializer(const Class& klass) {
   if (klass.is_initialized() || klass.declared_method("<clinit>", "()V") == nullptr) return true;
-  return klass.is_jdk && klass.name != kLegacySort &&
+  return klass.is_jdk && std::ranges::count(kLatchingClasses, klass.name) == 0 &&
          std::ranges::any_of(kQuietClasses, [&](std::string_view prefix) {
            return klass.name.starts_with(prefix);
          });

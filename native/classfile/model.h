@@ -129,6 +129,8 @@ class Heap {
   /// The class that a java.lang.Class stands for; null for a primitive's or any other object.
   virtual const Class* mirrored_class(Object object) = 0;
   virtual bool same(Object a, Object b) = 0;
+  /// As `System.identityHashCode`.
+  virtual int32_t identity_hash(Object object) = 0;
   /// `object` is ignored for a static field, whose class must be initialised.
   virtual Object read_object(Object object, const Field& field) = 0;
   /// As `Instruction::bits`, with small kinds extended as the operand stack holds them.

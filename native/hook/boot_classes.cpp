@@ -80,7 +80,9 @@ void define_classes(JNIEnv* env, Bytes jar) {
 // A retransformation would last only while a class-file hook stayed on, and with one on, the JVM
 // loads every class more slowly.
 void rewrite_class(JNIEnv* env, jclass klass, std::vector<uint8_t> (*rewrite)(Bytes)) {
-  const std::vector<uint8_t> original = ClassFileCapture::read(open_jvmti(env).get(), klass);
+  auto* global = static_cast<jclass>(env->NewGlobalRef(klass));
+  const std::vector<uint8_t> original = ClassFileCapture::read(open_jvmti(env).get(), global);
+  env->DeleteGlobalRef(global);
   if (original.empty()) throw std::runtime_error("the JVM does not show its class files");
   const std::vector<uint8_t> bytes = rewrite(original);
   const jvmtiClassDefinition definition{klass, static_cast<jint>(bytes.size()), bytes.data()};

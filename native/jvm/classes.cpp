@@ -10,6 +10,7 @@ namespace {
 
 const BootClass kClass{"java/lang/Class"};
 const BootMethod kIsPrimitive{"java/lang/Class", "isPrimitive", "()Z"};
+const BootMethod kIdentityHash{"java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I"};
 
 jobject as_jni(Object object) { return static_cast<jobject>(object); }
 
@@ -65,6 +66,10 @@ const Class* JvmHeap::mirrored_class(Object object) {
 }
 
 bool JvmHeap::same(Object a, Object b) { return jni_env()->IsSameObject(as_jni(a), as_jni(b)); }
+
+int32_t JvmHeap::identity_hash(Object object) {
+  return kIdentityHash.call_static<jint>(jni_env(), as_jni(object));
+}
 
 Object JvmHeap::read_object(Object object, const Field& field) {
   JNIEnv* env = jni_env();

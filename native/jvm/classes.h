@@ -49,6 +49,7 @@ class JvmHeap final : public Heap {
   const Class& class_of(Object object) override;
   const Class* mirrored_class(Object object) override;
   bool same(Object a, Object b) override;
+  int32_t identity_hash(Object object) override;
   Object read_object(Object object, const Field& field) override;
   int64_t read_bits(Object object, const Field& field) override;
   int32_t length(Object array) override;

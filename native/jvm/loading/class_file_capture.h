@@ -15,6 +15,7 @@ class ClassFileCapture {
  public:
   /// Empty if the JVM refuses. `reader` must be able to retransform, and must be new: hooks run in
   /// the order that their environments were made, and only the last sees other agents' changes.
+  /// `klass` must not be a local reference, as the hook runs in another frame.
   static std::vector<uint8_t> read(jvmtiEnv* reader, jclass klass) {
     ClassFileCapture capture(reader, klass);
     jvmtiEventCallbacks callbacks{};

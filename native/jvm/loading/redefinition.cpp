@@ -83,7 +83,12 @@ void watch_redefinitions() {
   jfieldID count = kRedefinedCount.id(jni_env());
   [[maybe_unused]] static const bool watching = [&] {
     announcements = new Announcements(count);
-    set_class_file_hook(jvmti(), announce);
+    jvmtiEventCallbacks callbacks{};
+    callbacks.ClassFileLoadHook = announce;
+    check_jvmti(jvmti()->SetEventCallbacks(&callbacks, sizeof callbacks), "SetEventCallbacks");
+    check_jvmti(
+        jvmti()->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr),
+        "SetEventNotificationMode");
     return true;
   }();
 }

@@ -38,6 +38,7 @@ class ClassesTest {
 
                 public long getAsLong() {
                     Item[] items = new Item[5000];
+                    items[0] = new Item();
                     IntStream.range(0, items.length).parallel().forEach(i -> {
                         items[i] = new Item();
                         try {
@@ -140,7 +141,8 @@ class ClassesTest {
         Command program = Jdk.current().command("-cp", folder.toString(), "PlugIn");
         Report report = program.expectOn(device, program.run(jacoco("stock")).quietOutput(), jacoco("sunda"));
         assertEquals(coverage("stock"), coverage("sunda"));
-        assertEquals(List.of(ranOn, ranOn), report.entries().stream().map(Report.Entry::device).toList());
+        assertEquals(List.of(ranOn, ranOn), report.entries().stream().map(Report.Entry::device).toList(),
+                report.toString());
     }
 
     private String jacoco(String name) {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import sunda.programs.Idle;
 import sunda.programs.Retransforming;
 import sunda.programs.SelfInstalling;
 import sunda.programs.Sum;
@@ -25,7 +26,7 @@ import sunda.programs.Sum;
 /** Settings, the ways to install Sunda, and the unpacking of its libraries. */
 class StartUpTest {
     private static final String CPU = "-Dsunda.device=cpu";
-    private static final String OFFLOADED = "true true\n" + Sum.OUTPUT + "1 1 1000 0\n";
+    private static final String OFFLOADED = SelfInstalling.OUTPUT;
 
     private final Jdk current = Jdk.current();
 
@@ -43,6 +44,11 @@ class StartUpTest {
     @MethodSource("sunda.Jdk#all")
     void installNeedsNoAgent(Jdk jdk) {
         assertEquals(OFFLOADED, jdk.run(SelfInstalling.class, CPU, "--enable-native-access=ALL-UNNAMED").quietOutput());
+    }
+
+    @Test
+    void theCompilerWaitsForAHotStream() {
+        assertEquals("10000998 true false\n", current.run(Idle.class, Jdk.AGENT).quietOutput());
     }
 
     @Test

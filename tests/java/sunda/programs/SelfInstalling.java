@@ -4,6 +4,9 @@ import sunda.Sunda;
 
 /** Uses the library, with or without the agent. */
 public final class SelfInstalling {
+    /** When the stream was offloaded. */
+    public static final String OUTPUT = "true true\n" + Sum.OUTPUT + "1 1 1000 0\n";
+
     private SelfInstalling() {
     }
 

@@ -1,0 +1,11 @@
+/** An agent and a program that do nothing. */
+public final class Nothing {
+    private Nothing() {
+    }
+
+    public static void premain(String options) {
+    }
+
+    public static void main(String[] arguments) {
+    }
+}
