@@ -8,25 +8,17 @@
 #include "classfile/descriptor.h"
 #include "frontend/capture.h"
 #include "frontend/checks.h"
+#include "frontend/inlining.h"
 #include "frontend/intrinsics.h"
 #include "frontend/jdk_policy.h"
 #include "frontend/join.h"
 #include "frontend/memory.h"
 #include "frontend/objects.h"
 #include "frontend/parser.h"
-#include "support/refusal.h"
+#include "frontend/throwing.h"
 
 namespace sunda::frontend {
 namespace {
-
-constexpr int kMaxBytecodes = 30'000;
-/// IR values made, those that were taken back included. This bounds the time to parse.
-constexpr int kMaxWork = 600'000;
-constexpr int kMaxCallDepth = 96;
-constexpr int kMaxInlinedRecursion = 8;
-constexpr size_t kMaxRootsInRecursion = 160;
-/// In instructions: what is still inlined in a kernel that is too large otherwise.
-constexpr size_t kSmallMethod = 40;
 
 std::vector<Value*> peek_arguments(const Path& path, const Method& method) {
   std::vector<Value*> arguments;
@@ -39,29 +31,14 @@ std::vector<Value*> peek_arguments(const Path& path, const Method& method) {
 void inline_call(Path& path, const Method& method, std::shared_ptr<const State> before_call = {}) {
   const std::vector<Value*> arguments = peek_arguments(path, method);
   path.drop(static_cast<int>(arguments.size()));
+  Unit& unit = path.unit();
+  const int size_before = unit.size;
   parse_method(path, method, arguments, std::move(before_call));
+  unit.inlined.emplace_back(&method, unit.size - size_before);
   if (method.name != "<init>" || !arguments[0]->is(Op::kVirtual)) return;
   // After the outermost constructor, the copy of the reference that `new` made is left on top.
   const auto& stack = path.frame().stack;
   if (!stack.empty() && stack.back() == arguments[0]) finish_construction(path, arguments[0]);
-}
-
-/// Recursion is worth inlining while arguments that are known now steer it, and it ends soon.
-bool should_inline(Path& path, const Method& method) {
-  Unit& unit = path.unit();
-  if (unit.lessons.recursive.contains(&method)) return false;
-  const auto activations = std::ranges::count(path.state.frames, &method, &Frame::method);
-  if (activations == 0) {
-    return !unit.lessons.inlines_sparingly || method.owner->name.starts_with("java/util/stream/") ||
-           method.code()->instructions.size() <= kSmallMethod;
-  }
-  const bool is_steered = std::ranges::any_of(peek_arguments(path, method), [&](Value* argument) {
-    return argument->is_const() || argument->is(Op::kRoot) || argument->is(Op::kVirtual);
-  });
-  const int most = method.owner->is_jdk ? kMaxCallDepth : kMaxInlinedRecursion;
-  if (is_steered && activations < most && unit.roots.size() < kMaxRootsInRecursion) return true;
-  unit.lessons.recursive.insert(&method);
-  throw StartOver{};
 }
 
 /// Null for a primitive.
@@ -99,11 +76,10 @@ std::vector<int> shared_arguments(const Unit& unit, const Method& method,
   return ids;
 }
 
-void parse_callee(const Path& caller, const Method& method, std::vector<Value*> arguments,
-                  const std::vector<int>& shared, Callee& callee) {
-  Unit& unit = caller.unit();
+void parse_callee(Unit& unit, const Method& method, std::vector<Value*> arguments,
+                  const std::vector<int>& shared, ir::Function*& callee) {
   ir::Function& function = unit.module.function_storage.emplace_back();
-  callee.function = &function;
+  callee = &function;
   function.name = fmt::format("call{}", unit.module.function_storage.size() - 1);
   function.result = stack_kind(method.result);
   function.has_effects = unit.lessons.effectful.contains(&method);
@@ -117,22 +93,25 @@ void parse_callee(const Path& caller, const Method& method, std::vector<Value*> 
     parameter->bits = std::ssize(function.parameters);
     function.parameters.push_back(parameter->type);
     if (parameter->type == Type::kRef) {
-      Stamp stamp = Stamp::of_declared(classes[k], caller.stamp(arguments[k]).samples);
+      Stamp stamp = Stamp::of_declared(classes[k], unit.sampler.receive({&method, k}));
       stamp.is_non_null = k == 0 && !method.flags.is_static();
       path.stamped(parameter, stamp);
     }
     arguments[k] = parameter;
   }
   path.add(Op::kPoll, Type::kVoid);
+  const int size_before = unit.size;
+  unit.open_callees.push_back(&method);
   try {
     parse_method(path, method, arguments);
   } catch (const DeadEnd&) {    // NOLINT(bugprone-empty-catch): its paths have ended in exits.
   } catch (const PathEnded&) {  // NOLINT(bugprone-empty-catch)
   }
+  unit.open_callees.pop_back();
+  unit.size_of_callees += std::exchange(unit.size, size_before) - size_before;
   for (const ir::Block* block : function.blocks) {
     if (method.result != Kind::kRef || !block->terminator()->is(Op::kReturn)) continue;
-    callee.results =
-        unit.sampler.either(callee.results, path.stamp(block->terminator()->args[0]).samples);
+    unit.sampler.send({&method, -1}, path.stamp(block->terminator()->args[0]).samples);
   }
 }
 
@@ -142,53 +121,42 @@ void really_call(Path& path, const Method& method) {
   materialize_operands(path, count);
   const std::vector<Value*> arguments = peek_arguments(path, method);
   const std::vector<int> shared = shared_arguments(unit, method, arguments);
-  Callee& callee = unit.callees[{&method, shared}];
-  if (callee.function == nullptr) parse_callee(path, method, arguments, shared, callee);
+  for (int k = 0; k < count; k++) {
+    if (arguments[k]->type == Type::kRef)
+      unit.sampler.send({&method, k}, path.stamp(arguments[k]).samples);
+  }
+  ir::Function*& callee = unit.callees[{&method, shared}];
+  if (callee == nullptr) parse_callee(unit, method, arguments, shared, callee);
 
   const std::string what = "calls " + display_name(method);
   path.guard(path.add(Op::kHasStack, Type::kBoolean), ExitReason::kStackExhausted,
              what + " too deeply");
-  const bool has_effects = callee.function->has_effects;
+  const bool has_effects = callee->has_effects;
   if (has_effects) path.drop(count);
   ir::Exit& exit = capture(
       path, path.dead_end(has_effects ? ExitReason::kCallee : ExitReason::kUnsupported, what));
   if (!has_effects) path.drop(count);
 
-  Value* result = path.add(Op::kCall, callee.function->result);
-  result->callee = callee.function;
+  Value* result = path.add(Op::kCall, callee->result);
+  result->callee = callee;
   result->exit = &exit;
   for (size_t k = 0; k < arguments.size(); k++) {
     if (shared[k] < 0) result->args.push_back(arguments[k]);
   }
   if (has_effects) note_effect(path);
   if (method.result == Kind::kVoid) return;
-  path.push(path.stamped(result, Stamp::of_declared(result_class(method), callee.results)));
+  path.push(path.stamped(
+      result, Stamp::of_declared(result_class(method), unit.sampler.receive({&method, -1}))));
+}
+
+/// No other thread can see an object that the item has made, until the item has had an effect.
+bool needs_no_lock(const Path& path, const Method& method) {
+  if (method.flags.is_static() || !keeps_receiver_to_itself(method)) return false;
+  Value* receiver = peek_arguments(path, method)[0];
+  return path.stamp(receiver).is_local && (receiver->is(Op::kVirtual) || !path.state.has_effect);
 }
 
 }  // namespace
-
-void count_bytecodes(const Path& path, int count) {
-  Unit& unit = path.unit();
-  unit.size += count;
-  if (unit.size <= kMaxBytecodes && unit.module.value_count <= kMaxWork &&
-      unit.depth <= kMaxCallDepth) {
-    return;
-  }
-  const auto& frames = path.state.frames;
-  for (const Frame& frame : frames) {
-    if (frame.method->owner->is_jdk ||
-        std::ranges::count(frames, frame.method, &Frame::method) == 1)
-      continue;
-    unit.lessons.recursive.insert(frame.method);
-    throw StartOver{};
-  }
-  if (unit.depth <= kMaxCallDepth && !std::exchange(unit.lessons.inlines_sparingly, true))
-    throw StartOver{};
-  throw Refusal(path.dead_end(ExitReason::kUnsupported,
-                              fmt::format("is past the limit of {} bytecodes or {} nested calls",
-                                          kMaxBytecodes, kMaxCallDepth))
-                    .description);
-}
 
 void dispatch(Path& path, int depth, const Class& type,
               const std::function<const void*(const Class&)>& key,
@@ -200,7 +168,7 @@ void dispatch(Path& path, int depth, const Class& type,
   std::erase_if(classes, [&](const Class* klass) { return key(*klass) == nullptr; });
   if (classes.empty()) path.leave_for_class(id, kWhat);
 
-  Endings endings;
+  Endings endings(path.unit());
   std::vector<Path> results;
   while (!classes.empty()) {
     const Class& first = *classes[0];
@@ -251,7 +219,11 @@ void invoke(Path& path, Bytecode bytecode, const Method& method) {
 void call(Path& path, const Method& method) {
   if (call_intrinsic(path, method)) return;
   if (method.flags.is_native()) path.unsupported("calls the native method " + display_name(method));
-  if (method.flags.is_synchronized()) {
+  if (method.name == "<init>" &&
+      method.owner->is_subtype_of(path.unit().boot_class("Ljava/lang/Throwable;"))) {
+    construct_and_throw(path, method);
+  }
+  if (method.flags.is_synchronized() && !needs_no_lock(path, method)) {
     path.unsupported("calls the synchronized method " + display_name(method));
   }
   if (belongs_on_host(method)) path.unsupported("calls " + display_name(method));
@@ -260,15 +232,16 @@ void call(Path& path, const Method& method) {
   if (!path.unit().flow_of(method).graph().is_reducible()) {
     path.unsupported("calls " + display_name(method) + ", which jumps into a loop");
   }
-  if (should_inline(path, method)) {
+  if (should_inline(path, method, peek_arguments(path, method))) {
     inline_call(path, method);
   } else {
     really_call(path, method);
   }
 }
 
-void call_stand_in(Path& path, std::string_view name, std::string_view descriptor) {
-  const Class& library = path.unit().boot_class("Ljava/util/stream/SundaLibrary;");
+void call_stand_in(Path& path, std::string_view name, std::string_view descriptor,
+                   std::string_view owner) {
+  const Class& library = path.unit().boot_class(fmt::format("Ljava/util/stream/{};", owner));
   const Method& method = *library.declared_method(name, descriptor);
   // An allocation could fail after the stand-in's first effect, when there is no way back.
   materialize_operands(path, static_cast<int>(method.parameters.size()));

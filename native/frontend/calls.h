@@ -11,9 +11,10 @@ void invoke(Path& path, Bytecode bytecode, const Method& method);
 /// Calls exactly this method on the top of the stack: as an intrinsic, inlined, or really.
 void call(Path& path, const Method& method);
 
-/// Calls a static method of SundaLibrary in place of the one that the bytecode names. It takes the
-/// same operands.
-void call_stand_in(Path& path, std::string_view name, std::string_view descriptor);
+/// Calls a static method of a bridge class in place of the one that the bytecode names. It takes
+/// the same operands.
+void call_stand_in(Path& path, std::string_view name, std::string_view descriptor,
+                   std::string_view owner = "SundaLibrary");
 
 /// Runs `step` once for each group of likely classes of the object `depth` values down the stack,
 /// and joins the results. Classes are in one group if `key` gives the same for them; null for a
@@ -21,8 +22,5 @@ void call_stand_in(Path& path, std::string_view name, std::string_view descripto
 void dispatch(Path& path, int depth, const Class& type,
               const std::function<const void*(const Class&)>& key,
               const std::function<void(Path&, const Class&)>& step);
-
-/// Adds to the size of the kernel. Past the limit, this starts over with less inlining, or refuses.
-void count_bytecodes(const Path& path, int count);
 
 }  // namespace sunda::frontend

@@ -86,7 +86,10 @@ ir::Exit& capture(const Path& path, const DeadEnd& why) {
   const State& state = before_call != nullptr ? *before_call : path.state;
   ir::Module& module = path.module();
   ir::Exit& exit = module.exit_storage.emplace_back();
-  exit.point = {.reason = why.reason, .position = why.position, .description = why.description};
+  exit.point = {.reason = why.reason,
+                .position = why.position,
+                .may_be_caught = why.may_be_caught,
+                .description = why.description};
   exit.class_id = path.integer(0);
 
   const bool resumes = state.has_effect || why.reason == ExitReason::kCallee;

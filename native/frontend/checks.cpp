@@ -4,6 +4,7 @@
 
 #include "frontend/memory.h"
 #include "frontend/objects.h"
+#include "frontend/throwing.h"
 
 namespace sunda::frontend {
 namespace {
@@ -21,7 +22,8 @@ Value* is_assignable(Path& path, Value* object, const Class& type) {
 }  // namespace
 
 void check_null(Path& path, Value* object) {
-  path.guard(is_non_null(path, object), ExitReason::kNull, "uses a null reference");
+  check(path, is_non_null(path, object), ExitReason::kNull, "uses a null reference",
+        "Ljava/lang/NullPointerException;");
   Stamp stamp = path.stamp(object);
   stamp.is_non_null = true;
   path.refine(object, stamp);
@@ -29,14 +31,21 @@ void check_null(Path& path, Value* object) {
 
 void check_bounds(Path& path, Value* array, Value* index) {
   check_null(path, array);
-  path.guard(path.compare(Predicate::kBelow, index, length_of(path, array)), ExitReason::kBounds,
-             "indexes outside an array");
+  check(path, path.compare(Predicate::kBelow, index, length_of(path, array)), ExitReason::kBounds,
+        "indexes outside an array", "Ljava/lang/ArrayIndexOutOfBoundsException;");
+}
+
+void check_size(Path& path, Value* length) {
+  check(path, path.compare(Predicate::kGe, length, path.integer(0)), ExitReason::kNegativeSize,
+        "creates an array of negative size", "Ljava/lang/NegativeArraySizeException;");
 }
 
 void check_cast(Path& path, Value* object, const Class& type) {
-  path.guard(is_assignable(path, object, type), ExitReason::kCast,
-             "fails a cast to " + display_name(type));
-  path.refine(object, path.stamp(object).cast_to(type));
+  check(path, is_assignable(path, object, type), ExitReason::kCast,
+        "fails a cast to " + display_name(type), "Ljava/lang/ClassCastException;");
+  const Stamp stamp = path.stamp(object);
+  if (stamp.is_instance_of(type) == false) return path.state.replace(object, path.null());
+  path.refine(object, stamp.cast_to(type));
 }
 
 void check_array_store(Path& path, Value* array, Value* value) {
@@ -44,8 +53,8 @@ void check_array_store(Path& path, Value* array, Value* value) {
   const Stamp stamp = path.stamp(array);
   if (path.stamp(value).is_null) return;
   if (stamp.is_exact) {
-    return path.guard(is_assignable(path, value, *stamp.bound->component), ExitReason::kArrayStore,
-                      kWhat);
+    return check(path, is_assignable(path, value, *stamp.bound->component), ExitReason::kArrayStore,
+                 kWhat, "Ljava/lang/ArrayStoreException;");
   }
   Value* id = class_id_of(path, array);
   Value* fits = path.truth(false);
@@ -80,6 +89,7 @@ Value* class_id_of(Path& path, Value* object) {
 std::vector<const Class*> likely_classes(Path& path, Value* object, const Class& type) {
   const Stamp stamp = path.stamp(object);
   if (stamp.is_exact) return {stamp.bound};
+  path.unit().has_guessed = true;
   std::vector<const Class*> classes;
   const auto consider = [&](const Class* klass) {
     const bool fits =

@@ -9,6 +9,7 @@ namespace sunda::frontend {
 void check_null(Path& path, Value* object);
 /// Also checks for null.
 void check_bounds(Path& path, Value* array, Value* index);
+void check_size(Path& path, Value* length);
 void check_cast(Path& path, Value* object, const Class& type);
 void check_array_store(Path& path, Value* array, Value* value);
 

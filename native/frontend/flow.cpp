@@ -29,15 +29,26 @@ std::vector<int> successors_of(const Code& code, int pc) {
 
 }  // namespace
 
-Flow::Flow(const Code& code) : code_(code), locals_(code.max_locals), graph_(find_blocks()) {
+Flow::Flow(const Code& code, bool reaches_handlers)
+    : code_(code),
+      locals_(code.max_locals),
+      live_(find_liveness()),
+      graph_(find_blocks(reaches_handlers)) {
   find_doom();
-  find_liveness();
 }
 
-std::vector<std::vector<int>> Flow::find_blocks() {
+bool Flow::ignores_exception(const Handler& handler) const {
+  const Instruction& first = code_.instructions[handler.target];
+  if (handler.catch_type == 0 || handler.target + 1 == std::ssize(code_.instructions)) return false;
+  return first.op == Bytecode::kStore ? !is_live(handler.target + 1, first.operand)
+                                      : first.op == Bytecode::kShuffle && first.bits == 0;
+}
+
+std::vector<std::vector<int>> Flow::find_blocks(bool reaches_handlers) {
   const int count = static_cast<int>(code_.instructions.size());
   std::vector<bool> starts(count + 1);
   starts[0] = true;
+  for (const Handler& handler : code_.handlers) starts[handler.target] = true;
   for (int pc = 0; pc < count; pc++) {
     const std::vector<int> targets = successors_of(code_, pc);
     if (targets == std::vector{pc + 1} && code_.instructions[pc].op != Bytecode::kGoto) continue;
@@ -53,6 +64,12 @@ std::vector<std::vector<int>> Flow::find_blocks() {
   for (const Block& block : blocks_) {
     successors.push_back(successors_of(code_, block.end - 1));
     for (int& target : successors.back()) target = block_of_[target];
+    for (const Handler& handler : code_.handlers) {
+      const bool overlaps = handler.begin < block.end && block.begin < handler.end;
+      if (reaches_handlers && overlaps && ignores_exception(handler)) {
+        successors.back().push_back(block_of_[handler.target]);
+      }
+    }
   }
   return successors;
 }
@@ -73,9 +90,9 @@ void Flow::find_doom() {
 }
 
 // Walks backwards from each read, so the work is proportional to the result.
-void Flow::find_liveness() {
+std::vector<bool> Flow::find_liveness() const {
   const size_t count = code_.instructions.size();
-  live_.resize(count * locals_);
+  std::vector<bool> live(count * locals_);
   std::vector<std::vector<int>> predecessors(count), throwers(count);
   for (int pc = 0; pc < std::ssize(code_.instructions); pc++) {
     for (const int target : successors_of(code_, pc)) predecessors[target].push_back(pc);
@@ -91,8 +108,8 @@ void Flow::find_liveness() {
     for (work = {read}; !work.empty();) {
       const int pc = work.back();
       work.pop_back();
-      if (is_live(pc, local)) continue;
-      live_[pc * locals_ + local] = true;
+      if (live[pc * locals_ + local]) continue;
+      live[pc * locals_ + local] = true;
       work.insert(work.end(), throwers[pc].begin(), throwers[pc].end());
       for (const int earlier : predecessors[pc]) {
         const Instruction& instruction = code_.instructions[earlier];
@@ -102,6 +119,7 @@ void Flow::find_liveness() {
       }
     }
   }
+  return live;
 }
 
 std::vector<int> Flow::assigned_in(int header) const {

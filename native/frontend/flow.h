@@ -7,8 +7,8 @@
 
 namespace sunda::frontend {
 
-/// What the parser needs to know ahead about one method's bytecode. Handlers never run in a kernel,
-/// so the blocks leave them out, but what they read stays live for the frames that resume.
+/// What the parser needs to know ahead about one method's bytecode. What handlers read stays live,
+/// for the frames that resume.
 class Flow {
  public:
   struct Block {
@@ -17,27 +17,29 @@ class Flow {
     std::optional<int> doom;
   };
 
-  explicit Flow(const Code& code);
+  /// `reaches_handlers`: the graph has edges to the handlers that ignore their exception.
+  Flow(const Code& code, bool reaches_handlers);
 
   const std::vector<Block>& blocks() const { return blocks_; }
   const Graph& graph() const { return graph_; }
   int block_at(int pc) const { return block_of_[pc]; }
   /// Whether the instruction at `pc`, or one after it, may read the local's present value.
   bool is_live(int pc, int local) const { return live_[pc * locals_ + local]; }
+  bool ignores_exception(const Handler& handler) const;
   /// The locals that the loop with this header stores to.
   std::vector<int> assigned_in(int header) const;
 
  private:
-  std::vector<std::vector<int>> find_blocks();
+  std::vector<std::vector<int>> find_blocks(bool reaches_handlers);
   void find_doom();
-  void find_liveness();
+  std::vector<bool> find_liveness() const;
 
   const Code& code_;
   const size_t locals_;
+  const std::vector<bool> live_;
   std::vector<Block> blocks_;
   std::vector<int> block_of_;
   Graph graph_;
-  std::vector<bool> live_;
 };
 
 }  // namespace sunda::frontend

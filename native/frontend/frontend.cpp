@@ -1,5 +1,6 @@
 #include "frontend/frontend.h"
 
+#include "frontend/inlining.h"
 #include "frontend/objects.h"
 #include "frontend/parser.h"
 #include "support/refusal.h"
@@ -8,7 +9,9 @@ namespace sunda::frontend {
 namespace {
 
 /// Each attempt learns at least one lesson, and most kernels need none.
-constexpr int kMaxAttempts = 48;
+constexpr int kMaxAttempts = 24;
+/// Attempts that only improve the guesses of classes.
+constexpr int kMaxRefinements = 4;
 
 Value* make_lane(Path& path, Value* prototype, Value* item) {
   Unit& unit = path.unit();
@@ -53,18 +56,22 @@ void parse_item(Unit& unit) {
 std::unique_ptr<ir::Module> parse(const Request& request, Heap& heap, Program& program) {
   Lessons lessons;
   Sampler sampler(heap);
-  for (int attempt = 0; attempt < kMaxAttempts; attempt++) {
+  for (int attempt = 0, refinements = 0; attempt < kMaxAttempts; attempt++) {
     auto module = std::make_unique<ir::Module>();
     program = {};
     Unit unit(request, heap, sampler, lessons, program, *module);
     try {
       parse_item(unit);
-      return module;
     } catch (const StartOver&) {
       continue;
+    } catch (const Refusal&) {
+      if (!unit.is_outdated) throw;
     }
+    const bool has_missed_classes =
+        unit.has_guessed && sampler.has_late_classes() && refinements++ < kMaxRefinements;
+    if (!share_repeated_methods(unit) && !unit.is_outdated && !has_missed_classes) return module;
   }
-  throw Refusal("the stream's code writes too many of the fields that it reads");
+  throw Refusal("is past the limit of work that the compiler does for one kernel");
 }
 
 }  // namespace sunda::frontend

@@ -6,6 +6,7 @@
 #include "frontend/checks.h"
 #include "frontend/memory.h"
 #include "frontend/objects.h"
+#include "frontend/throwing.h"
 
 namespace sunda::frontend {
 namespace {
@@ -45,7 +46,8 @@ void arithmetic(Path& path, Bytecode bytecode) {
                                                        : path.add(Op::kNeg, last->type, {last}));
   }
   if ((op == Op::kDiv || op == Op::kRem) && last->is_integer()) {
-    path.guard(path.compare(Predicate::kNe, last, zero), ExitReason::kDivision, "divides by zero");
+    check(path, path.compare(Predicate::kNe, last, zero), ExitReason::kDivision, "divides by zero",
+          "Ljava/lang/ArithmeticException;");
   }
   path.replace_operands(2, path.binary(op, path.peek(1), last));
 }
@@ -95,8 +97,9 @@ void access_field(Path& path, const Instruction& instruction) {
 }
 
 void create_object(Path& path, const Class& klass) {
+  const bool is_throwable = klass.is_subtype_of(path.unit().boot_class("Ljava/lang/Throwable;"));
   if (klass.has_finalizer || klass.flags.is_abstract() ||
-      klass.is_subtype_of(path.unit().boot_class("Ljava/lang/Throwable;"))) {
+      (is_throwable && !is_about_to_throw(path))) {
     path.unsupported("creates a " + display_name(klass));
   }
   path.require_initialized(klass);
@@ -138,8 +141,7 @@ void create_array(Path& path, const Instruction& instruction) {
   bool is_small = true;
   for (int depth = dimensions - 1; depth >= 0; depth--) {
     Value* length = lengths.emplace_back(path.peek(depth));
-    path.guard(path.compare(Predicate::kGe, length, path.integer(0)), ExitReason::kNegativeSize,
-               "creates an array of negative size");
+    check_size(path, length);
     is_small = is_small && length->is_const() && length->bits <= kMaxVirtualLength &&
                (elements *= length->bits) <= kMaxVirtualNest;
   }

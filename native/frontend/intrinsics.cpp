@@ -4,9 +4,11 @@
 
 #include "frontend/calls.h"
 #include "frontend/checks.h"
+#include "frontend/class_access.h"
 #include "frontend/memory.h"
 #include "frontend/objects.h"
 #include "frontend/raw_access.h"
+#include "frontend/throwing.h"
 
 namespace sunda::frontend {
 namespace {
@@ -136,8 +138,7 @@ bool uninitialized_bytes(const Call& call) {
   const Field& byte_type = *path.unit().boot_class("Ljava/lang/Byte;").find_field("TYPE");
   if (call.argument(1) != path.unit().roots.static_field(byte_type)) return false;
   Value* length = call.argument(2);
-  path.guard(path.compare(Predicate::kGe, length, path.integer(0)), ExitReason::kNegativeSize,
-             "creates an array of negative size");
+  check_size(path, length);
   return call.give(new_array(path, path.unit().boot_class("[B"), length));
 }
 
@@ -180,6 +181,94 @@ bool new_array_like(const Call& call) {
                                   class_id_of(path, call.argument(0)), stamp));
 }
 
+bool swap_elements(const Call& call) {
+  Path& path = call.path;
+  Value* array = call.argument(0);
+  const Class* bound = path.stamp(array).bound;
+  if (bound == nullptr || !bound->is_array()) return false;
+  const Location first = Location::element(array, call.argument(1), bound->element);
+  const Location second = Location::element(array, call.argument(2), bound->element);
+  path.push(load(path, first));
+  path.push(load(path, second));
+  for (const Location& place : {first, second}) {
+    store(path, place);
+    path.pop();
+  }
+  return call.give(nullptr);
+}
+
+bool require_storable(const Call& call) {
+  check_array_store(call.path, call.argument(0), call.argument(1));
+  return call.give(nullptr);
+}
+
+/// `detail` is the exception, which the JDK makes in a way that no kernel could follow.
+bool check_index(const Call& call) {
+  if (call.count() != 2 || call.method.parameters[0] != Kind::kInt) return false;
+  Path& path = call.path;
+  Value* index = call.argument(0);
+  for (const auto& [predicate, limit] :
+       {std::pair(Predicate::kGe, path.integer(0)), std::pair(Predicate::kLt, call.argument(1))}) {
+    check(path, path.compare(predicate, index, limit), ExitReason::kBounds,
+          "uses an index that is out of range", call.detail);
+  }
+  return call.give(call.method.result == Kind::kVoid ? nullptr : index);
+}
+
+/// Any algorithm puts primitives in the same order, and the JDK's is very large.
+bool sort(const Call& call) {
+  if (call.method.descriptor.starts_with("([L")) return false;
+  call_stand_in(call.path, "sort",
+                call.count() == 1 ? "(Ljava/lang/Object;)V" : "(Ljava/lang/Object;II)V");
+  return true;
+}
+
+/// An enum's hash codes are those that the JVM has given to its constants.
+bool enum_hash(const Call& call) {
+  constexpr int kMaxConstants = 256;
+  const Class& base = *call.method.owner;
+  const auto declaring = [&](const Class& klass) {
+    return klass.super == &base ? &klass : klass.super;
+  };
+  dispatch(call.path, 0, base, declaring, [&](Path& path, const Class& klass) {
+    Unit& unit = path.unit();
+    const Value* constants = enum_constants(path, *declaring(klass));
+    const int count = constants != nullptr ? unit.heap.length(unit.roots.object(constants)) : 0;
+    if (count == 0 || count > kMaxConstants) path.unsupported("takes an identity hash code");
+    Value* ordinal = load(path, Location::of(path.peek(), *base.find_field("ordinal")));
+    Value* hash = path.integer(0);
+    for (int k = 0; k < count; k++) {
+      Object constant = unit.heap.element(unit.roots.object(constants), k);
+      hash = path.select(path.compare(Predicate::kEq, ordinal, path.integer(k)),
+                         path.integer(unit.heap.identity_hash(constant)), hash);
+    }
+    path.replace_operands(1, hash);
+  });
+  return true;
+}
+
+/// The shared generator's inherited method would lock it, and keep a spare value in it.
+bool gaussian(const Call& call) {
+  const Class& shared = call.path.unit().boot_class("Ljava/util/concurrent/ThreadLocalRandom;");
+  if (call.count() != 1 || call.path.stamp(call.argument(0)).bound != &shared) return false;
+  call_stand_in(call.path, "gaussian", "(Ljava/lang/Object;)D");
+  return true;
+}
+
+/// A generator that is given no seed takes one from the clock.
+bool clock_as_seed(const Call& call) {
+  return call.path.position().method->owner->name == "java/util/Random" &&
+         call.give(call.path.constant(Type::kLong, 0));
+}
+
+/// JDK 17 has no bytecode for these. `detail` is the stand-in, if its name differs.
+bool strict_function(const Call& call) {
+  if (!call.method.flags.is_native()) return false;
+  call_stand_in(call.path, call.detail != nullptr ? call.detail : call.method.name,
+                call.method.descriptor, "SundaStrictMath");
+  return true;
+}
+
 using Table = std::unordered_map<std::string, Intrinsic>;
 
 void add_math(Table& table) {
@@ -205,6 +294,11 @@ void add_math(Table& table) {
         std::string_view(name).substr(std::string_view(name).rfind('_') + 1);
     table["java/lang/Math." + std::string(method)] = {function, name};
   }
+  table["java/lang/StrictMath.IEEEremainder"] = {strict_function, "ieeeRemainder"};
+  for (const std::string name : {"acos", "asin", "atan", "atan2", "cos", "cosh", "expm1", "log",
+                                 "log10", "log1p", "sin", "sinh", "tan", "tanh"}) {
+    table["java/lang/StrictMath." + name] = {strict_function};
+  }
   for (const std::string owner : {"java/lang/Integer.", "java/lang/Long."}) {
     table[owner + "bitCount"] = {function, "llvm.ctpop"};
     table[owner + "numberOfLeadingZeros"] = {function, "llvm.ctlz"};
@@ -220,6 +314,8 @@ Table make_table() {
       {"java/lang/Character.valueOf", {box, "Ljava/lang/Character$CharacterCache;"}},
       {"java/lang/Double.doubleToRawLongBits", {bitcast}},
       {"java/lang/Double.longBitsToDouble", {bitcast}},
+      {"java/lang/Enum.hashCode", {enum_hash}},
+      {"java/lang/Enum.valueOf", {stand_in, "enumValueOf"}},
       {"java/lang/Float.floatToRawIntBits", {bitcast}},
       {"java/lang/Float.intBitsToFloat", {bitcast}},
       {"java/lang/Integer.valueOf", {box, "Ljava/lang/Integer$IntegerCache;"}},
@@ -227,21 +323,34 @@ Table make_table() {
       {"java/lang/Object.clone", {clone}},
       {"java/lang/Object.getClass", {get_class}},
       {"java/lang/Short.valueOf", {box, "Ljava/lang/Short$ShortCache;"}},
+      {"java/lang/String.checkIndex", {check_index, "Ljava/lang/StringIndexOutOfBoundsException;"}},
       {"java/lang/System.arraycopy", {stand_in, "arraycopy"}},
+      {"java/lang/System.nanoTime", {clock_as_seed}},
       {"java/lang/Thread.onSpinWait", {nothing}},
       {"java/lang/invoke/VarHandle.releaseFence", {nothing}},
       {"java/lang/invoke/VarHandle.storeStoreFence", {nothing}},
       {"java/lang/ref/Reference.reachabilityFence", {nothing}},
       {"java/util/Arrays.copyOf", {copy_of, "copyOf"}},
       {"java/util/Arrays.copyOfRange", {copy_of, "copyOfRange"}},
+      {"java/util/Arrays.sort", {sort}},
+      {"java/util/Objects.checkIndex", {check_index, "Ljava/lang/IndexOutOfBoundsException;"}},
+      {"java/util/Random.nextGaussian", {gaussian}},
+      {"java/util/Random.seedUniquifier", {random_bits}},
       {"java/util/concurrent/ThreadLocalRandom.current", {shared_instance}},
+      {"java/util/concurrent/ThreadLocalRandom.nextGaussian", {gaussian}},
       {"java/util/concurrent/ThreadLocalRandom.nextSeed", {random_bits}},
       {"java/util/concurrent/atomic/LongAdder.add", {add_to_base}},
+      {"java/util/stream/IntStream.range", {stand_in, "range"}},
+      {"java/util/stream/IntStream.rangeClosed", {stand_in, "rangeClosed"}},
+      {"java/util/stream/LongStream.range", {stand_in, "range"}},
+      {"java/util/stream/LongStream.rangeClosed", {stand_in, "rangeClosed"}},
       {"java/util/stream/SundaJob.lane", {lane}},
       {"java/util/stream/SundaLibrary.haveSameClass", {have_same_class}},
       {"java/util/stream/SundaLibrary.lengthOf", {array_length}},
       {"java/util/stream/SundaLibrary.newArrayLike", {new_array_like}},
       {"java/util/stream/SundaLibrary.randomBits", {random_bits}},
+      {"java/util/stream/SundaLibrary.requireStorable", {require_storable}},
+      {"java/util/stream/SundaLibrary.swap", {swap_elements}},
       {"jdk/internal/misc/Unsafe.allocateUninitializedArray", {uninitialized_bytes}},
       {"jdk/internal/misc/Unsafe.storeFence", {nothing}},
       {"jdk/internal/misc/Unsafe.storeStoreFence", {nothing}},
@@ -257,7 +366,7 @@ bool call_intrinsic(Path& path, const Method& method) {
   if (!method.owner->is_jdk) return false;
   static const Table& table = *new Table(make_table());
   const auto found = table.find(method.owner->name + '.' + method.name);
-  if (found == table.end()) return call_raw_access(path, method);
+  if (found == table.end()) return call_raw_access(path, method) || call_on_class(path, method);
   return found->second.handler({path, method, found->second.detail});
 }
 

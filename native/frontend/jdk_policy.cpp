@@ -21,27 +21,35 @@ constexpr auto kRules = std::to_array<Rule>({
     {"java/awt/geom/", true},
     {"java/lang/", true},
     {"java/lang/Class", false},
-    {"java/lang/Double.toString", false},
-    {"java/lang/Double.parseDouble", false},
-    {"java/lang/Float.toString", false},
-    {"java/lang/Float.parseFloat", false},
+    {"java/lang/ConditionalSpecialCasing", false},
     {"java/lang/Process", false},
     {"java/lang/Runtime", false},
     {"java/lang/String.format", false},
     {"java/lang/String.matches", false},
     {"java/lang/String.replaceAll", false},
     {"java/lang/String.replaceFirst", false},
-    {"java/lang/String.split", false},
     {"java/lang/System.", false},
     {"java/lang/Thread", false},
     {"java/lang/Throwable", false},
     {"java/lang/foreign/", false},
     {"java/lang/invoke/", false},
     {"java/lang/ref", false},
+    {"java/lang/reflect/Array.newInstance", true},
     {"java/math/", true},
+    {"java/math/BigInteger.getRadixConversionCache", false},
+    {"java/math/BigInteger.multiplyKaratsuba", false},
+    {"java/math/BigInteger.multiplyToomCook3", false},
+    {"java/math/BigInteger.squareKaratsuba", false},
+    {"java/math/BigInteger.squareToomCook3", false},
+    {"java/math/MutableBigInteger.divideAndRemainderBurnikelZiegler", false},
+    {"java/nio/Buffer.", true},
+    {"java/nio/ByteBuffer.", true},
+    {"java/nio/ByteOrder.", true},
+    {"java/nio/HeapByteBuffer.", true},
     {"java/time/", true},
     {"java/time/format/", false},
     {"java/util/", true},
+    {"java/util/Arrays.legacyMergeSort", false},
     {"java/util/Calendar", false},
     {"java/util/Format", false},
     {"java/util/HashMap$TreeNode.getTreeNode", false},
@@ -49,7 +57,14 @@ constexpr auto kRules = std::to_array<Rule>({
     {"java/util/HashMap$TreeNode.removeTreeNode", false},
     {"java/util/HashMap$TreeNode.split", false},
     {"java/util/HashMap.treeifyBin", false},
+    {"java/util/Locale.", false},
+    {"java/util/Locale.equals", true},
+    {"java/util/Locale.getDefault", true},
+    {"java/util/Locale.getLanguage", true},
+    {"java/util/Locale.hashCode", true},
+    {"java/util/ResourceBundle", false},
     {"java/util/Scanner", false},
+    {"java/util/ServiceLoader", false},
     {"java/util/Tripwire", false},
     {"java/util/concurrent/", false},
     {"java/util/concurrent/ConcurrentHashMap", true},
@@ -61,8 +76,17 @@ constexpr auto kRules = std::to_array<Rule>({
     {"java/util/regex/", false},
     {"java/util/stream/SundaHook", false},
     {"java/util/stream/Tripwire", false},
+    {"jdk/internal/access/SharedSecrets.get", true},
+    {"jdk/internal/math/", true},
+    {"jdk/internal/math/FloatingDecimal.parseHexString", false},
+    {"jdk/internal/misc/ScopedMemoryAccess.get", true},
+    {"jdk/internal/misc/ScopedMemoryAccess.put", true},
+    {"jdk/internal/misc/Unsafe.convEndian", true},
+    {"jdk/internal/misc/Unsafe.get", true},
+    {"jdk/internal/misc/Unsafe.put", true},
     {"jdk/internal/util/", true},
-    {"jdk/internal/math/MathUtils", true},
+    {"sun/misc/Unsafe.", true},
+    {"sun/util/locale/BaseLocale.get", true},
 });
 
 }  // namespace
@@ -73,6 +97,13 @@ bool belongs_on_host(const Method& method) {
   return !std::ranges::max(kRules, {}, [&](const Rule& rule) {
             return name.starts_with(rule.prefix) ? std::ssize(rule.prefix) : -1;
           }).is_compiled;
+}
+
+bool keeps_receiver_to_itself(const Method& method) {
+  constexpr std::array<std::string_view, 4> kOwners = {"java/lang/StringBuffer", "java/util/Random",
+                                                       "java/util/Stack", "java/util/Vector"};
+  return std::ranges::count(kOwners, method.owner->name) != 0 &&
+         method.descriptor.find("Ljava/util/") == std::string::npos;
 }
 
 }  // namespace sunda::frontend

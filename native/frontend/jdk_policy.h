@@ -7,4 +7,7 @@ namespace sunda::frontend {
 /// reflection, locales or locks, or is a large and rare path. This affects speed only.
 bool belongs_on_host(const Method& method);
 
+/// Whether this is a JDK method that lets no other code see the object that it locks.
+bool keeps_receiver_to_itself(const Method& method);
+
 }  // namespace sunda::frontend

@@ -51,15 +51,22 @@ Stamp loaded_stamp(const Path& path, const Location& place) {
   const Stamp holder = path.stamp(place.object);
   if (place.field != nullptr) return field_stamp(path, holder, *place.field);
   const auto* samples = unit.sampler.elements_of(holder.samples);
-  // Elsewhere, what the kernel stores is mostly its output, which says nothing about its input.
-  if (!place.object->is(Op::kRoot)) samples = unit.sampler.either(samples, unit.stored[nullptr]);
+  // What the kernel stores in other arrays is mostly output, which says nothing about a root's.
+  samples =
+      unit.sampler.either(samples, place.object->is(Op::kRoot) ? unit.stored_in_root[place.object]
+                                                               : unit.sampler.receive({}));
   return Stamp::of_declared(holder.bound != nullptr ? holder.bound->component : nullptr, samples);
 }
 
 void note_value(Path& path, const Location& place, Value* value) {
   if (place.kind != Kind::kRef) return;
-  const Sampler::Set*& stored = path.unit().stored[place.field];
-  stored = path.unit().sampler.either(stored, path.stamp(value).samples);
+  Unit& unit = path.unit();
+  const Sampler::Set* samples = path.stamp(value).samples;
+  if (place.field != nullptr || !place.object->is(Op::kRoot)) {
+    return unit.sampler.send({place.field, 0}, samples);
+  }
+  const Sampler::Set*& stored = unit.stored_in_root[place.object];
+  stored = unit.sampler.either(stored, samples);
 }
 
 void note_write(Path& path, const Value& write) {
@@ -67,7 +74,7 @@ void note_write(Path& path, const Value& write) {
   Unit& unit = path.unit();
   if (write.field != nullptr && unit.lessons.written.insert(write.field).second &&
       unit.assumed_unwritten.contains(write.field)) {
-    throw StartOver{};
+    unit.is_outdated = true;
   }
   note_effect(path);
 }
@@ -82,13 +89,6 @@ Value* as_root(Path& path, const Location& place) {
   unit.assumed_unwritten.insert(place.field);
   return place.object == nullptr ? unit.roots.static_field(*place.field)
                                  : unit.roots.field(place.object, *place.field);
-}
-
-/// Whether the reference has a class like this wherever it is defined, with no check needed.
-bool is_born_as(const Path& path, Value* object, auto accepts) {
-  if (object == nullptr || object->is(Op::kRoot)) return true;
-  const Class* bound = path.unit().stamps[object].bound;
-  return bound != nullptr && accepts(*bound);
 }
 
 /// No other thread can see a virtual object, so its atomics are ordinary arithmetic.
@@ -106,8 +106,9 @@ Value* updated(Path& path, Value* old, ir::Atomic operation) {
 
 void note_effect(Path& path) {
   if (path.state.lane == nullptr && !path.function().has_effects) {
-    path.unit().lessons.effectful.insert(path.state.frames[0].method);
-    throw StartOver{};
+    Unit& unit = path.unit();
+    unit.lessons.effectful.insert(unit.open_callees.begin(), unit.open_callees.end());
+    unit.is_outdated = true;
   }
   path.state.has_effect = true;
 }
@@ -116,9 +117,9 @@ Stamp field_stamp(const Path& path, const Stamp& object, const Field& field) {
   if (field.kind != Kind::kRef) return {};
   if (object.is_null) return Stamp::of_null();
   Unit& unit = path.unit();
-  return Stamp::of_declared(
-      field.owner->resolve(field.descriptor),
-      unit.sampler.either(unit.sampler.field_of(object.samples, field), unit.stored[&field]));
+  return Stamp::of_declared(field.owner->resolve(field.descriptor),
+                            unit.sampler.either(unit.sampler.field_of(object.samples, field),
+                                                unit.sampler.receive({&field, 0})));
 }
 
 Value* length_of(Path& path, Value* array) {
@@ -134,10 +135,7 @@ Value* length_of(Path& path, Value* array) {
     }
     return path.module().floating(Op::kRoot, Type::kInt, array->bits);
   }
-  Value* length = path.add(Op::kLength, Type::kInt, {array});
-  length->is_speculable =
-      is_born_as(path, array, [](const Class& type) { return type.is_array(); });
-  return length;
+  return path.add(Op::kLength, Type::kInt, {array});
 }
 
 Value* load(Path& path, Location place) {
@@ -148,9 +146,6 @@ Value* load(Path& path, Location place) {
   if (Value* root = as_root(path, place)) return root;
   const Op op = place.field != nullptr ? Op::kLoadField : Op::kLoadElement;
   Value* value = emit(path, op, stack_kind(place.kind), place);
-  value->is_speculable = place.field != nullptr && is_born_as(path, place.object, [&](auto& type) {
-                           return type.is_subtype_of(*place.field->owner);
-                         });
   return path.stamped(value, loaded_stamp(path, place));
 }
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "frontend/calls.h"
 #include "frontend/capture.h"
+#include "frontend/inlining.h"
 #include "frontend/instructions.h"
 #include "frontend/join.h"
 #include "frontend/objects.h"
+#include "frontend/throwing.h"
 
 namespace sunda::frontend {
 namespace {
@@ -19,11 +20,12 @@ constexpr int kMaxUnrolledSize = 2500;
 /// again and again until the state at its header holds for every iteration.
 class MethodParser {
  public:
-  explicit MethodParser(const Frame& frame)
+  MethodParser(const Unit& unit, const Frame& frame)
       : method_(*frame.method),
         flow_(*frame.flow),
         graph_(flow_.graph()),
-        waiting_(flow_.blocks().size() + 1) {}
+        waiting_(flow_.blocks().size() + 1),
+        endings_(unit) {}
 
   void run(Path& path) {
     go_to(path, 0);
@@ -124,6 +126,7 @@ class MethodParser {
   void parse_block(int index, Path path) {
     const Flow::Block& block = flow_.blocks()[index];
     count_bytecodes(path, block.end - block.begin);
+    const size_t depth = path.state.frames.size(), caught = path.unit().caught.size();
     endings_.attempt(path, [&] {
       for (int pc = block.begin; pc < block.end; pc++) {
         path.frame().pc = pc;
@@ -132,6 +135,22 @@ class MethodParser {
       }
       go_to(std::move(path), block.end);
     });
+    enter_handlers(path, depth, caught);
+  }
+
+  /// Takes the paths, from number `first` on, that this method has caught.
+  void enter_handlers(Path& path, size_t depth, size_t first) {
+    std::vector<Caught>& caught = path.unit().caught;
+    for (size_t k = first; k < caught.size();) {
+      if (caught[k].state.frames.size() != depth) {
+        k++;
+        continue;
+      }
+      path.move_to(caught[k].block);
+      path.state = std::move(caught[k].state);
+      caught.erase(caught.begin() + static_cast<ptrdiff_t>(k));
+      go_to(path, path.frame().pc);
+    }
   }
 
   /// False if the instruction is of another kind.
@@ -145,6 +164,7 @@ class MethodParser {
         parse_switch(path, method_.code()->switches[instruction.operand]);
         return true;
       case Bytecode::kReturn: parse_return(path, instruction.kind); return true;
+      case Bytecode::kThrow: throw_top_of_stack(path);
       default: return false;
     }
   }
@@ -154,9 +174,11 @@ class MethodParser {
     // Making an exception is the JVM's job, so the item leaves as soon as its fate is sealed.
     if (const std::optional<int> doom = flow_.blocks()[block].doom) {
       path.frame().pc = *doom;
-      const DeadEnd why = path.dead_end(ExitReason::kThrow, "throws an exception");
-      path.frame().pc = pc;
-      return endings_.leave(path, why);
+      if (!throws_often(path)) {
+        const DeadEnd why = dead_end_for_throw(path);
+        path.frame().pc = pc;
+        return endings_.leave(path, why);
+      }
     }
     path.frame().pc = pc;
     waiting_[block].push_back(std::move(path));
@@ -243,7 +265,7 @@ void parse_method(Path& path, const Method& method, const std::vector<Value*>& a
     if (slots_of(argument->type) == 2) frame.locals.push_back(nullptr);
   }
   frame.locals.resize(method.code()->max_locals);
-  MethodParser parser(frame);
+  MethodParser parser(unit, frame);
   path.state.frames.push_back(std::move(frame));
 
   struct Nesting {

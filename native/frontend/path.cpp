@@ -121,13 +121,14 @@ void Path::unsupported(std::string_view what) const {
 }
 
 void Path::guard(Value* condition, ExitReason reason, std::string_view what, Value* class_id) {
-  if (condition->is_const(1)) return;
-  if (condition->is_const(0)) {
-    if (class_id != nullptr) leave_for_class(class_id, what);
-    throw dead_end(reason, what);
-  }
-  if (reason != ExitReason::kForced) allow_forced_exit();
-  ir::Exit& exit = capture(*this, dead_end(reason, what));
+  if (condition->is_const(0) && class_id != nullptr) leave_for_class(class_id, what);
+  if (!condition->is_const(1)) guard(condition, dead_end(reason, what), class_id);
+}
+
+void Path::guard(Value* condition, const DeadEnd& why, Value* class_id) {
+  if (condition->is_const(0)) throw DeadEnd(why);
+  if (why.reason != ExitReason::kForced) allow_forced_exit();
+  ir::Exit& exit = capture(*this, why);
   if (class_id != nullptr) exit.class_id = class_id;
   add(Op::kGuard, Type::kVoid, {condition})->exit = &exit;
 }
@@ -169,12 +170,16 @@ Checkpoint::Checkpoint(const Path& path)
       block_(*path.block()),
       blocks_(function_.blocks.size()),
       values_(block_.values.size()),
+      inlined_(unit_.inlined.size()),
+      caught_(unit_.caught.size()),
       size_(unit_.size) {}
 
 void Checkpoint::roll_back() const {
   function_.blocks.resize(blocks_);
   block_.values.resize(values_);
   block_.successors.clear();
+  unit_.inlined.resize(inlined_);
+  unit_.caught.resize(caught_);
   unit_.size = size_;
 }
 
@@ -185,7 +190,7 @@ void Endings::leave(Path& path, const DeadEnd& why) {
 }
 
 void Endings::rethrow(const Path& start) const {
-  if (is_curable_) throw PathEnded{};
+  if (is_curable_ || start.unit().caught.size() > caught_) throw PathEnded{};
   throw dead_end_.value_or(start.dead_end(ExitReason::kUnsupported, "never returns"));
 }
 

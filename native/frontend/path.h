@@ -15,9 +15,10 @@ struct DeadEnd {
   ExitReason reason;
   Position position;
   std::string description;
+  bool may_be_caught = false;  ///< See `ExitPoint`.
 };
 
-/// Thrown when a path has ended in exits that are already in the IR.
+/// Thrown when a path has ended in exits that are already in the IR, or has gone to a handler.
 struct PathEnded {};
 
 /// One open end of the IR, and the state there.
@@ -50,6 +51,7 @@ class Path : public ir::Builder {
 
   /// `what` completes "Foo.java:31 ...". `class_id` is for `ExitReason::kUnexpectedClass`.
   void guard(Value* condition, ExitReason reason, std::string_view what, Value* class_id = nullptr);
+  void guard(Value* condition, const DeadEnd& why, Value* class_id = nullptr);
   /// Marks a point at which a test may make the item leave.
   void allow_forced_exit();
   /// A guard that always passes, for later passes to add conditions to.
@@ -81,13 +83,15 @@ class Checkpoint {
   Unit& unit_;
   ir::Function& function_;
   ir::Block& block_;
-  size_t blocks_, values_;
+  size_t blocks_, values_, inlined_, caught_;
   int size_;
 };
 
 /// How the paths through some code have ended, other than by getting to its end.
 class Endings {
  public:
+  explicit Endings(const Unit& unit) : caught_(unit.caught.size()) {}
+
   /// Runs `step` on the path, and tells whether it goes on. At a dead end, this takes the step
   /// back and exits instead.
   template <class Step>
@@ -111,6 +115,7 @@ class Endings {
   [[noreturn]] void rethrow(const Path& start) const;
 
  private:
+  const size_t caught_;
   std::optional<DeadEnd> dead_end_;
   bool is_curable_ = false;
 };

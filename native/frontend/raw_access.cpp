@@ -1,5 +1,7 @@
 #include "frontend/raw_access.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -32,6 +34,14 @@ constexpr auto kModes = std::to_array<Mode>({
     {"set", Atomic::kStore, 1},
 });
 
+/// The class of a VarHandle that views bytes as this kind.
+std::string view_class(Kind kind) {
+  constexpr std::array<std::string_view, kKindCount> kNames = {
+      "", "", "", "Chars", "Shorts", "Ints", "Longs", "Floats", "Doubles", ""};
+  return fmt::format("java/lang/invoke/VarHandleByteArrayAs{}$ArrayHandle",
+                     kNames[static_cast<int>(kind)]);
+}
+
 /// A call of the form `receiver.mode(object, [offset or index,] operands...)`.
 class RawAccess {
  public:
@@ -48,11 +58,12 @@ class RawAccess {
     if (!bound->is_array()) {
       return argument(2)->is_const() && access_field(*bound, argument(2)->bits);
     }
-    if (bound->element != accessed_kind()) return false;
-    const char* name = bound->element == Kind::kRef    ? "OBJECT"
-                       : bound->element == Kind::kByte ? "BYTE"
-                                                       : nullptr;
-    if (name == nullptr) return false;
+    const bool is_view = bound->element == Kind::kByte && accessed_kind() != Kind::kByte;
+    const bool reads_bits = bound->element == Kind::kDouble && method_.name == "getLong";
+    if (bound->element != accessed_kind() && !is_view && !reads_bits) return false;
+    constexpr std::array<const char*, kKindCount> kNames = {
+        "", "BOOLEAN", "BYTE", "CHAR", "SHORT", "INT", "LONG", "FLOAT", "DOUBLE", "OBJECT"};
+    const char* name = kNames[static_cast<int>(bound->element)];
     const auto unsafe_constant = [&](std::string_view suffix) {
       const Field* field = method_.owner->find_field(std::string("ARRAY_") + name + suffix.data());
       return path_.unit().heap.read_bits(nullptr, *field);
@@ -60,8 +71,19 @@ class RawAccess {
     Value* bytes = path_.binary(Op::kSub, argument(2),
                                 path_.constant(Type::kLong, unsafe_constant("_BASE_OFFSET")));
     const int shift = std::countr_zero(static_cast<uint64_t>(unsafe_constant("_INDEX_SCALE")));
-    return access_element(
-        *bound, path_.convert(Kind::kInt, path_.binary(Op::kShr, bytes, path_.integer(shift))));
+    Value* index = path_.convert(Kind::kInt, path_.binary(Op::kShr, bytes, path_.integer(shift)));
+    if (is_view) return access_bytes(index, std::endian::native);
+    // The JDK's own offsets are those of elements, but other code may cut across two.
+    if (shift != 0) {
+      Value* rest = path_.binary(Op::kAnd, bytes, path_.constant(Type::kLong, (1 << shift) - 1));
+      path_.guard(path_.compare(Predicate::kEq, rest, path_.constant(Type::kLong, 0)),
+                  ExitReason::kUnsupported, "makes an unaligned access");
+    }
+    if (!reads_bits) return access_element(*bound, index);
+    check_bounds(path_, argument(1), index);
+    Value* element = load(path_, Location::element(argument(1), index, Kind::kDouble));
+    path_.replace_operands(count_, path_.add(Op::kBitcast, Type::kLong, {element}));
+    return true;
   }
 
   bool through_handle() {
@@ -79,13 +101,18 @@ class RawAccess {
              access_field(*owner, unit.heap.read_bits(unit.roots.object(handle),
                                                       *klass.find_field("fieldOffset")));
     }
-    // Handles on other arrays than plain ones, such as views of bytes, have other names.
-    if (!klass.name.ends_with("s$Array") || klass.name.find("ByteArrayAs") != std::string::npos ||
-        count_ != 3 + mode_.operands || method_.parameters[2] != Kind::kInt) {
+    if (count_ != 3 + mode_.operands || method_.parameters[1] != Kind::kRef ||
+        method_.parameters[2] != Kind::kInt) {
       return false;
     }
     const Class* bound = path_.stamp(argument(1)).bound;
-    return bound != nullptr && is_trusted() && access_element(*bound, argument(2));
+    if (bound == nullptr) return false;
+    if (klass.name == view_class(accessed_kind()) && bound->element == Kind::kByte) {
+      const bool is_big =
+          unit.heap.read_bits(unit.roots.object(handle), *klass.find_field("be")) != 0;
+      return access_bytes(argument(2), is_big ? std::endian::big : std::endian::little);
+    }
+    return klass.name.ends_with("s$Array") && is_trusted() && access_element(*bound, argument(2));
   }
 
  private:
@@ -116,6 +143,47 @@ class RawAccess {
     if (array.element == Kind::kRef && mode_.operands != 0)
       check_array_store(path_, argument(1), path_.peek());
     return access(Location::element(argument(1), index, array.element));
+  }
+
+  /// A plain access to a wider value in an array of bytes.
+  bool access_bytes(Value* first, std::endian order) {
+    const Kind kind = accessed_kind();
+    if (kind < Kind::kChar || kind == Kind::kRef || !fits(kind) || !is_plain() ||
+        mode_.operation > Atomic::kStore) {
+      return false;
+    }
+    const int size = size_of(kind);
+    const auto index = [&](int k) { return path_.binary(Op::kAdd, first, path_.integer(k)); };
+    // No handler may catch these, as they do not throw what the call would.
+    path_.guard(path_.negate(is_same_object(path_, argument(1), path_.null())), ExitReason::kNull,
+                "uses a null reference");
+    for (const int k : {0, size - 1}) {
+      path_.guard(path_.compare(Predicate::kBelow, index(k), length_of(path_, argument(1))),
+                  ExitReason::kBounds, "indexes outside an array");
+    }
+    const Type word = size == 8 ? Type::kLong : Type::kInt;
+    const auto bitcast = [&](Type to, Value* value) {
+      return kind < Kind::kFloat ? value : path_.add(Op::kBitcast, to, {value});
+    };
+    const bool reads = mode_.operation == Atomic::kLoad;
+    Value* bits = reads ? path_.constant(word, 0) : bitcast(word, path_.peek());
+    for (int k = 0; k < size; k++) {
+      const Location place = Location::element(argument(1), index(k), Kind::kByte);
+      Value* shift = path_.integer(8 * (order == std::endian::little ? k : size - 1 - k));
+      if (reads) {
+        Value* byte =
+            path_.convert(word, path_.binary(Op::kAnd, load(path_, place), path_.integer(0xFF)));
+        bits = path_.binary(Op::kOr, bits, path_.binary(Op::kShl, byte, shift));
+      } else {
+        path_.push(path_.convert(Kind::kByte,
+                                 path_.convert(Kind::kInt, path_.binary(Op::kShr, bits, shift))));
+        store(path_, place);
+        path_.pop();
+      }
+    }
+    path_.drop(count_);
+    if (method_.result != Kind::kVoid) path_.push(path_.convert(kind, bitcast(kind, bits)));
+    return true;
   }
 
   /// Whether the call's own types need no conversion.

@@ -1,6 +1,7 @@
 #include "frontend/samples.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sunda::frontend {
 namespace {
@@ -57,6 +58,26 @@ const Set* Sampler::either(const Set* a, const Set* b) {
   if (b == nullptr || (a->rule == Set::Rule::kEither && (a->first == b || a->second == b)))
     return a;
   return intern(Set::Rule::kEither, a, b);
+}
+
+void Sampler::send(Channel channel, const Set* set) {
+  Traffic& traffic = channels_[channel];
+  if (traffic.parts.insert(set).second) traffic.all = either(traffic.all, set);
+}
+
+const Set* Sampler::receive(Channel channel) {
+  Traffic& traffic = channels_[channel];
+  if (!traffic.first_received) traffic.first_received = traffic.all;
+  return traffic.all;
+}
+
+bool Sampler::has_late_classes() {
+  bool found = false;
+  for (auto& [channel, traffic] : channels_) {
+    const Set* first = std::exchange(traffic.first_received, {}).value_or(traffic.all);
+    found = found || (first != traffic.all && classes(first).size() < classes(traffic.all).size());
+  }
+  return found;
 }
 
 const std::vector<const Class*>& Sampler::classes(const Set* set) {

@@ -1,7 +1,7 @@
 #pragma once
-#include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -25,6 +25,15 @@ class Sampler {
   const Set* field_of(const Set* objects, const Field& field);
   const Set* elements_of(const Set* arrays);
   const Set* either(const Set* a, const Set* b);
+
+  /// Where the kernel's own references pass: a field, any array's elements (null), or a real
+  /// callee's parameter or result (-1).
+  using Channel = std::pair<const void*, int>;
+  void send(Channel channel, const Set* set);
+  /// All that has been sent so far, in earlier attempts at parsing too.
+  const Set* receive(Channel channel);
+  /// Whether, since the last call, a channel has gained a class after something received from it.
+  bool has_late_classes();
 
   /// In an order that depends only on the data.
   const std::vector<const Class*>& classes(const Set* set);
@@ -50,7 +59,14 @@ class Sampler {
   void add(const Set& set, Object object);
   void add_elements(const Set& set, const Set& arrays);
 
+  struct Traffic {
+    const Set* all = nullptr;
+    std::set<const Set*> parts;
+    std::optional<const Set*> first_received;
+  };
+
   Heap& heap_;
+  std::map<Channel, Traffic> channels_;
   std::map<std::tuple<Set::Rule, const Set*, const void*>, Set> sets_;
 };
 

@@ -8,6 +8,7 @@
 #include "frontend/flow.h"
 #include "frontend/roots.h"
 #include "frontend/stamp.h"
+#include "frontend/state.h"
 #include "ir/ir.h"
 
 namespace sunda::frontend {
@@ -16,21 +17,21 @@ namespace sunda::frontend {
 struct Lessons {
   /// Fields that the kernel writes, which therefore make no roots.
   std::set<const Field*> written;
-  /// Methods whose recursion does not end while inlining.
-  std::set<const Method*> recursive;
+  /// Methods whose recursion does not end while inlining, or whose copies make the kernel large.
+  std::set<const Method*> really_called;
   /// Real callees that have effects.
   std::set<const Method*> effectful;
   /// Full inlining is too large, so big methods are really called.
   bool inlines_sparingly = false;
 };
 
-/// Thrown after a lesson that outdates what has been parsed.
+/// Thrown after a lesson without which parsing cannot go on.
 struct StartOver {};
 
-/// A method that is compiled as a function of its own.
-struct Callee {
-  ir::Function* function = nullptr;
-  const Sampler::Set* results = nullptr;
+/// A path on its way to a handler, at which its last frame stands.
+struct Caught {
+  ir::Block* block;
+  State state;
 };
 
 /// All that one attempt at parsing shares.
@@ -46,13 +47,16 @@ struct Unit {
         roots(heap, module, program.roots) {}
 
   const Flow& flow_of(const Method& method) {
-    return flows.try_emplace(&method, *method.code()).first->second;
+    return flows.try_emplace(&method, *method.code(), !request.profile.frequent_throws.empty())
+        .first->second;
   }
 
   /// By descriptor. The class must exist in every JDK, or in the bridge.
   const Class& boot_class(std::string_view descriptor) const {
     return *heap.class_of(request.job).resolve(descriptor);
   }
+
+  int total_size() const { return size + size_of_callees; }
 
   const Request& request;
   Heap& heap;
@@ -65,15 +69,24 @@ struct Unit {
   std::unordered_map<const ir::Value*, Stamp> stamps;
   std::map<const Method*, Flow> flows;
   /// By method and the ids of its arguments that are roots, with -1 for the others.
-  std::map<std::pair<const Method*, std::vector<int>>, Callee> callees;
+  std::map<std::pair<const Method*, std::vector<int>>, ir::Function*> callees;
+  /// The real callees that are being parsed, outermost first.
+  std::vector<const Method*> open_callees;
   std::set<const Field*> assumed_unwritten;
-  /// What the kernel stores in each field. The key for elements is null.
-  std::map<const Field*, const Sampler::Set*> stored;
+  /// What the kernel stores in each array that is a root.
+  std::map<const ir::Value*, const Sampler::Set*> stored_in_root;
+  /// Each inlined call, with the bytecodes that it added.
+  std::vector<std::pair<const Method*, int>> inlined;
+  std::vector<Caught> caught;
+  /// A lesson has outdated what has been parsed. The attempt goes on, to learn the others too.
+  bool is_outdated = false;
+  /// Some dispatch has taken its classes from samples.
+  bool has_guessed = false;
   int forced_exits = 0;
   /// Calls in progress, over all the functions that are being parsed.
   int depth = 0;
-  /// Bytecodes that the IR holds.
-  int size = 0;
+  /// Bytecodes that the IR holds in the functions that are being parsed, and in the finished ones.
+  int size = 0, size_of_callees = 0;
 };
 
 }  // namespace sunda::frontend

@@ -56,7 +56,7 @@ enum class Op : uint8_t {
   kClassId,
   kIsSubtype,    ///< Of `klass`; false for null.
   kLoadField,    ///< (object), which is undefined for a static field.
-  kLoadElement,  ///< (array, index) of `kind`.
+  kLoadElement,  ///< (array, index) of `kind`. Gives 0 if a third operand, a condition, is false.
   kIdentity,  ///< A new negative reference, which stands for an object that is not yet allocated.
   kNew,       ///< Of `klass`, its fields not set. Null if the pool is exhausted.
   kNewArray,  ///< (length, class id) of `kind`, zeroed. Likewise.
@@ -119,8 +119,6 @@ struct Value {
   bool is_local = false;
   /// Of a store: it fills in the object that was just allocated.
   bool initializes = false;
-  /// Of a load: the operand has the right class, or is null, wherever it is defined.
-  bool is_speculable = false;
   /// Of an atomic: what it finds matters, so the commit must validate it.
   bool observes = false;
   int id = -1;
