@@ -28,19 +28,6 @@ std::vector<Value*> peek_arguments(const Path& path, const Method& method) {
   return arguments;
 }
 
-void inline_call(Path& path, const Method& method, std::shared_ptr<const State> before_call = {}) {
-  const std::vector<Value*> arguments = peek_arguments(path, method);
-  path.drop(static_cast<int>(arguments.size()));
-  Unit& unit = path.unit();
-  const int size_before = unit.size;
-  parse_method(path, method, arguments, std::move(before_call));
-  unit.inlined.emplace_back(&method, unit.size - size_before);
-  if (method.name != "<init>" || !arguments[0]->is(Op::kVirtual)) return;
-  // After the outermost constructor, the copy of the reference that `new` made is left on top.
-  const auto& stack = path.frame().stack;
-  if (!stack.empty() && stack.back() == arguments[0]) finish_construction(path, arguments[0]);
-}
-
 /// Null for a primitive.
 const Class* declared_class(const Method& method, std::string_view type) {
   return kind_of(type) == Kind::kRef ? method.owner->resolve(type) : nullptr;
@@ -237,6 +224,19 @@ void call(Path& path, const Method& method) {
   } else {
     really_call(path, method);
   }
+}
+
+void inline_call(Path& path, const Method& method, std::shared_ptr<const State> before_call) {
+  const std::vector<Value*> arguments = peek_arguments(path, method);
+  path.drop(static_cast<int>(arguments.size()));
+  Unit& unit = path.unit();
+  const int size_before = unit.size;
+  parse_method(path, method, arguments, std::move(before_call));
+  unit.inlined.emplace_back(&method, unit.size - size_before);
+  if (method.name != "<init>" || !arguments[0]->is(Op::kVirtual)) return;
+  // After the outermost constructor, the copy of the reference that `new` made is left on top.
+  const auto& stack = path.frame().stack;
+  if (!stack.empty() && stack.back() == arguments[0]) finish_construction(path, arguments[0]);
 }
 
 void call_stand_in(Path& path, std::string_view name, std::string_view descriptor,

@@ -11,6 +11,9 @@ void invoke(Path& path, Bytecode bytecode, const Method& method);
 /// Calls exactly this method on the top of the stack: as an intrinsic, inlined, or really.
 void call(Path& path, const Method& method);
 
+/// Likewise, but always inlined. For `before_call`, see `Frame`.
+void inline_call(Path& path, const Method& method, std::shared_ptr<const State> before_call = {});
+
 /// Calls a static method of a bridge class in place of the one that the bytecode names. It takes
 /// the same operands.
 void call_stand_in(Path& path, std::string_view name, std::string_view descriptor,

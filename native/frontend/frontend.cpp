@@ -46,7 +46,7 @@ void parse_item(Unit& unit) {
   try {
     parse_method(path, *klass.select(*base.declared_method("item", "(J)V")), {job, item});
   } catch (const DeadEnd& why) {
-    throw Refusal(why.description);
+    if (!unit.awaits_lazy_static) throw Refusal(why.description);
   } catch (const PathEnded&) {  // NOLINT(bugprone-empty-catch): its exits will teach us more.
   }
 }

@@ -1,11 +1,13 @@
 #include "frontend/instructions.h"
 
+#include <algorithm>
 #include <span>
 
 #include "frontend/calls.h"
 #include "frontend/checks.h"
 #include "frontend/memory.h"
 #include "frontend/objects.h"
+#include "frontend/latin1.h"
 #include "frontend/throwing.h"
 
 namespace sunda::frontend {
@@ -76,6 +78,15 @@ void store_element(Path& path, Kind kind) {
   path.drop(3);
 }
 
+/// Whether the method that reads a static field also sees to it that the field is set.
+bool is_lazy(Path& path, const Field& field) {
+  const auto sets_field = [&](const Instruction& instruction) {
+    return instruction.op == Bytecode::kPutStatic && pool_of(path).field(instruction.operand) == &field;
+  };
+  return field.owner->name == "jdk/internal/access/SharedSecrets" ||
+         std::ranges::any_of(path.frame().method->code()->instructions, sets_field);
+}
+
 void access_field(Path& path, const Instruction& instruction) {
   const Field& field = linked(path, pool_of(path).field(instruction.operand));
   const bool writes =
@@ -91,7 +102,11 @@ void access_field(Path& path, const Instruction& instruction) {
   // The collector changes and watches these.
   if (field.owner->name == "java/lang/ref/Reference") path.unsupported("uses a weak reference");
   const int operands = (is_static ? 0 : 1) + (writes ? 1 : 0);
-  if (!writes) return path.replace_operands(operands, load(path, Location::of(object, field)));
+  if (!writes) {
+    Value* value = load(path, Location::of(object, field));
+    if (is_static && value == path.null()) path.unit().awaits_lazy_static |= is_lazy(path, field);
+    return path.replace_operands(operands, assume_latin1_coder(path, field, value));
+  }
   store(path, Location::of(object, field));
   path.drop(operands);
 }

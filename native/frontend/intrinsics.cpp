@@ -8,6 +8,7 @@
 #include "frontend/memory.h"
 #include "frontend/objects.h"
 #include "frontend/raw_access.h"
+#include "frontend/latin1.h"
 #include "frontend/throwing.h"
 
 namespace sunda::frontend {
@@ -45,8 +46,12 @@ bool function(const Call& call) {
   return call.give(call.path.convert(call.method.result, result));
 }
 
-/// The integer overloads are better left as bytecode, which interval analysis understands.
-bool float_function(const Call& call) { return !call.argument(0)->is_integer() && function(call); }
+bool absolute(const Call& call) {
+  Path& path = call.path;
+  Value* value = call.argument(0);
+  if (!value->is_integer()) return function(call);
+  return call.give(path.binary(Op::kMax, value, path.binary(Op::kSub, path.constant(value->type, 0), value)));
+}
 
 template <Op kOp>
 bool binary(const Call& call) {
@@ -261,6 +266,26 @@ bool clock_as_seed(const Call& call) {
          call.give(call.path.constant(Type::kLong, 0));
 }
 
+bool can_encode(const Call& call) {
+  return call.method.parameters[0] != Kind::kRef && assume_latin1_character(call.path, call.argument(0)) && call.give(call.path.integer(1));
+}
+
+bool character_data(const Call& call) {
+  const Class& latin1 = call.path.unit().boot_class("Ljava/lang/CharacterDataLatin1;");
+  return latin1.initialize_if_invisible() && assume_latin1_character(call.path, call.argument(0)) &&
+         call.give(load(call.path, Location::of(nullptr, *latin1.find_field("instance"))));
+}
+
+/// JDK 17 keeps a buffer for printing doubles in each thread. A new one does as well.
+bool fresh_digit_buffer(const Call& call) {
+  const Field* field = call.method.owner->find_field("threadLocalBinaryToASCIIBuffer");
+  if (field == nullptr) return false;
+  Value* local = load(call.path, Location::of(nullptr, *field));
+  call.path.push(local);
+  inline_call(call.path, *call.path.stamp(local).bound->declared_method("initialValue", "()Ljava/lang/Object;"));
+  return true;
+}
+
 /// JDK 17 has no bytecode for these. `detail` is the stand-in, if its name differs.
 bool strict_function(const Call& call) {
   if (!call.method.flags.is_native()) return false;
@@ -273,7 +298,7 @@ using Table = std::unordered_map<std::string, Intrinsic>;
 
 void add_math(Table& table) {
   for (const std::string owner : {"java/lang/Math.", "java/lang/StrictMath."}) {
-    table[owner + "abs"] = {float_function, "llvm.fabs"};
+    table[owner + "abs"] = {absolute, "llvm.fabs"};
     table[owner + "ceil"] = {function, "llvm.ceil"};
     table[owner + "floor"] = {function, "llvm.floor"};
     table[owner + "fma"] = {function, "llvm.fma"};
@@ -312,6 +337,7 @@ Table make_table() {
   Table table = {
       {"java/lang/Byte.valueOf", {box, "Ljava/lang/Byte$ByteCache;"}},
       {"java/lang/Character.valueOf", {box, "Ljava/lang/Character$CharacterCache;"}},
+      {"java/lang/CharacterData.of", {character_data}},
       {"java/lang/Double.doubleToRawLongBits", {bitcast}},
       {"java/lang/Double.longBitsToDouble", {bitcast}},
       {"java/lang/Enum.hashCode", {enum_hash}},
@@ -324,6 +350,7 @@ Table make_table() {
       {"java/lang/Object.getClass", {get_class}},
       {"java/lang/Short.valueOf", {box, "Ljava/lang/Short$ShortCache;"}},
       {"java/lang/String.checkIndex", {check_index, "Ljava/lang/StringIndexOutOfBoundsException;"}},
+      {"java/lang/StringLatin1.canEncode", {can_encode}},
       {"java/lang/System.arraycopy", {stand_in, "arraycopy"}},
       {"java/lang/System.nanoTime", {clock_as_seed}},
       {"java/lang/Thread.onSpinWait", {nothing}},
@@ -351,6 +378,7 @@ Table make_table() {
       {"java/util/stream/SundaLibrary.randomBits", {random_bits}},
       {"java/util/stream/SundaLibrary.requireStorable", {require_storable}},
       {"java/util/stream/SundaLibrary.swap", {swap_elements}},
+      {"jdk/internal/math/FloatingDecimal.getBinaryToASCIIBuffer", {fresh_digit_buffer}},
       {"jdk/internal/misc/Unsafe.allocateUninitializedArray", {uninitialized_bytes}},
       {"jdk/internal/misc/Unsafe.storeFence", {nothing}},
       {"jdk/internal/misc/Unsafe.storeStoreFence", {nothing}},

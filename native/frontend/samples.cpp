@@ -81,8 +81,10 @@ bool Sampler::has_late_classes() {
 }
 
 const std::vector<const Class*>& Sampler::classes(const Set* set) {
-  return evaluate(set != nullptr ? *set : *intern(Set::Rule::kGiven, nullptr, nullptr)).classes;
+  return evaluate(set).classes;
 }
+
+const std::vector<Set::Sample>& Sampler::objects(const Set* set) { return evaluate(set).samples; }
 
 void Sampler::add(const Set& set, Object object) {
   if (object != nullptr) add_sample(set, {object, &heap_.class_of(object)});
@@ -101,21 +103,22 @@ void Sampler::add_elements(const Set& set, const Set& arrays) {
   }
 }
 
-const Set& Sampler::evaluate(const Set& set) {
+const Set& Sampler::evaluate(const Set* given) {
+  const Set& set = given != nullptr ? *given : *intern(Set::Rule::kGiven, nullptr, nullptr);
   if (set.is_known) return set;
   set.is_known = true;
   switch (set.rule) {
     case Set::Rule::kGiven: break;
     case Set::Rule::kField:
-      for (const auto& [object, klass] : evaluate(*set.first).samples) {
+      for (const auto& [object, klass] : evaluate(set.first).samples) {
         if (klass->is_subtype_of(*set.field->owner))
           add(set, heap_.read_object(object, *set.field));
       }
       break;
-    case Set::Rule::kElements: add_elements(set, evaluate(*set.first)); break;
+    case Set::Rule::kElements: add_elements(set, evaluate(set.first)); break;
     case Set::Rule::kEither:
       for (const Set* part : {set.first, set.second}) {
-        for (const Class* klass : evaluate(*part).classes) add_class(set, klass);
+        for (const Class* klass : evaluate(part).classes) add_class(set, klass);
         for (const Set::Sample& sample : part->samples) add_sample(set, sample);
       }
       break;

@@ -53,9 +53,11 @@ class Sampler {
     mutable std::vector<const Class*> classes;
   };
 
+  const std::vector<Set::Sample>& objects(const Set* set);
+
  private:
   const Set* intern(Set::Rule rule, const Set* first, const void* key);
-  const Set& evaluate(const Set& set);
+  const Set& evaluate(const Set* given);
   void add(const Set& set, Object object);
   void add_elements(const Set& set, const Set& arrays);
 

@@ -23,6 +23,8 @@ struct Lessons {
   std::set<const Method*> effectful;
   /// Full inlining is too large, so big methods are really called.
   bool inlines_sparingly = false;
+  /// A sampled string is not Latin-1.
+  bool has_wide_text = false;
 };
 
 /// Thrown after a lesson without which parsing cannot go on.
@@ -82,6 +84,9 @@ struct Unit {
   bool is_outdated = false;
   /// Some dispatch has taken its classes from samples.
   bool has_guessed = false;
+  bool assumes_latin1 = false;
+  /// The code has found null in a static field that its first run on the JVM is likely to set.
+  bool awaits_lazy_static = false;
   int forced_exits = 0;
   /// Calls in progress, over all the functions that are being parsed.
   int depth = 0;

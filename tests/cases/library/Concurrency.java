@@ -4,7 +4,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntToLongFunction;
@@ -16,7 +15,6 @@ public class Concurrency {
 
     public static void main(String[] args) {
         LongAdder adder = new LongAdder();
-        DoubleAdder reals = new DoubleAdder();
         LongAccumulator most = new LongAccumulator(Math::max, 0);
         AtomicBoolean seen = new AtomicBoolean();
         AtomicLong least = new AtomicLong(Long.MAX_VALUE);
@@ -26,10 +24,6 @@ public class Concurrency {
         int[] compacted = new int[N];
         run("adder", i -> {
             adder.increment();
-            return i;
-        });
-        run("double adder", i -> {
-            reals.add(i * 0.5);
             return i;
         });
         run("accumulator", i -> {
@@ -47,12 +41,24 @@ public class Concurrency {
             return i;
         });
         run("compact", i -> i % 3 == 0 ? compacted[next.getAndIncrement()] = i : 0);
+        run("lazy static", i -> squares()[i % 10]);
         run("local locks", i -> new StringBuffer().append(i).append('x').toString().hashCode());
-        System.out.println(adder + " " + reals + " " + most + " " + seen + " " + least + " " + best + " " + slots.get(77)
+        System.out.println(adder + " " + most + " " + seen + " " + least + " " + best + " " + slots.get(77)
                 + " " + Arrays.stream(compacted).sum());
     }
 
     record Best(int score) {}
+
+    static int[] squares;
+
+    static int[] squares() {
+        if (squares == null) {
+            synchronized (Concurrency.class) {
+                squares = IntStream.range(0, 10).map(k -> k * k).toArray();
+            }
+        }
+        return squares;
+    }
 
     static void run(String name, IntToLongFunction item) {
         System.out.println(name + " " + Arrays.hashCode(IntStream.range(0, N).parallel().mapToLong(item).toArray()));

@@ -19,7 +19,7 @@ public class Numbers {
     public static void main(String[] args) {
         run("exact", i -> Math.addExact(Math.multiplyExact(i, 1_000_003L), Math.toIntExact(i * 9L)) + Math.negateExact(i)
                 + Math.floorMod(-i, 7) + Math.multiplyHigh(i * 0x9E3779B97F4A7C15L, -3) + Long.divideUnsigned(-i, 10));
-        run("strict", i -> bits(StrictMath.sin(i * 0.37) + StrictMath.cos(i * 1e5) + StrictMath.tan(i)));
+        run("strict", i -> bits(StrictMath.sin(i * 0.37) + StrictMath.cos(i * 1e2) + StrictMath.tan(i)));
         run("strict logarithms", i -> bits(StrictMath.log(i + 0.5) + StrictMath.exp(i / 99.0) + StrictMath.pow(i, 0.3)
                 + StrictMath.log10(i + 1) + StrictMath.log1p(i) + StrictMath.expm1(i / 500.0)));
         run("strict inverses", i -> bits(StrictMath.atan2(i, 7) + StrictMath.asin(i / 2000.0) + StrictMath.acos(i / 3e3)

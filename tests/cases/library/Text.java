@@ -48,6 +48,7 @@ public class Text {
             byte[] bytes = words[i % 7].getBytes(StandardCharsets.UTF_8);
             return Arrays.hashCode(bytes) + new String(bytes, StandardCharsets.UTF_8).length();
         });
+        run("late wide text", i -> Character.toUpperCase((char) (i / 7)) + ("a" + (char) (i / 7)).hashCode());
         run("chars", i -> words[i % 7].chars().filter(Character::isLetter).count());
         run("switch", i -> switch (words[i % 7]) {
             case "alpha" -> 1;

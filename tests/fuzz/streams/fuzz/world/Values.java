@@ -11,12 +11,15 @@ final class Values {
         Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE, Float.MIN_VALUE,
         Float.MAX_VALUE, Float.MIN_NORMAL, 0x1p31, -0x1p31, 0x1p63, -0x1p63, 0x1p52 + 1};
     private static final String[] WORDS =
-        {"a", "stream", " Sunda ", "42", "-7", "caf\u00e9", "\u20ac uro", "x\ud83d\ude00", "The quick brown fox"};
+        {"a", "stream", " Sunda ", "42", "-7", "caf\u00e9", "The quick brown fox", "\u20ac uro", "x\ud83d\ude00"};
+    private static final int WIDE_WORDS = 2;
 
     final SplittableRandom random;
+    private final int words;
 
     Values(long seed) {
         random = new SplittableRandom(seed);
+        words = WORDS.length - (random.nextBoolean() ? WIDE_WORDS : 0);
     }
 
     long integer() {
@@ -42,7 +45,7 @@ final class Values {
     }
 
     String word() {
-        return WORDS[random.nextInt(WORDS.length)];
+        return WORDS[random.nextInt(words)];
     }
 
     Vec vec() {
