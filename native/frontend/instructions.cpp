@@ -5,9 +5,9 @@
 
 #include "frontend/calls.h"
 #include "frontend/checks.h"
+#include "frontend/latin1.h"
 #include "frontend/memory.h"
 #include "frontend/objects.h"
-#include "frontend/latin1.h"
 #include "frontend/throwing.h"
 
 namespace sunda::frontend {
@@ -81,7 +81,8 @@ void store_element(Path& path, Kind kind) {
 /// Whether the method that reads a static field also sees to it that the field is set.
 bool is_lazy(Path& path, const Field& field) {
   const auto sets_field = [&](const Instruction& instruction) {
-    return instruction.op == Bytecode::kPutStatic && pool_of(path).field(instruction.operand) == &field;
+    return instruction.op == Bytecode::kPutStatic &&
+           pool_of(path).field(instruction.operand) == &field;
   };
   return field.owner->name == "jdk/internal/access/SharedSecrets" ||
          std::ranges::any_of(path.frame().method->code()->instructions, sets_field);

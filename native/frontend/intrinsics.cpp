@@ -5,10 +5,10 @@
 #include "frontend/calls.h"
 #include "frontend/checks.h"
 #include "frontend/class_access.h"
+#include "frontend/latin1.h"
 #include "frontend/memory.h"
 #include "frontend/objects.h"
 #include "frontend/raw_access.h"
-#include "frontend/latin1.h"
 #include "frontend/throwing.h"
 
 namespace sunda::frontend {
@@ -50,7 +50,8 @@ bool absolute(const Call& call) {
   Path& path = call.path;
   Value* value = call.argument(0);
   if (!value->is_integer()) return function(call);
-  return call.give(path.binary(Op::kMax, value, path.binary(Op::kSub, path.constant(value->type, 0), value)));
+  return call.give(
+      path.binary(Op::kMax, value, path.binary(Op::kSub, path.constant(value->type, 0), value)));
 }
 
 template <Op kOp>
@@ -267,7 +268,8 @@ bool clock_as_seed(const Call& call) {
 }
 
 bool can_encode(const Call& call) {
-  return call.method.parameters[0] != Kind::kRef && assume_latin1_character(call.path, call.argument(0)) && call.give(call.path.integer(1));
+  return call.method.parameters[0] != Kind::kRef &&
+         assume_latin1_character(call.path, call.argument(0)) && call.give(call.path.integer(1));
 }
 
 bool character_data(const Call& call) {
@@ -282,7 +284,8 @@ bool fresh_digit_buffer(const Call& call) {
   if (field == nullptr) return false;
   Value* local = load(call.path, Location::of(nullptr, *field));
   call.path.push(local);
-  inline_call(call.path, *call.path.stamp(local).bound->declared_method("initialValue", "()Ljava/lang/Object;"));
+  inline_call(call.path, *call.path.stamp(local).bound->declared_method("initialValue",
+                                                                        "()Ljava/lang/Object;"));
   return true;
 }
 

@@ -80,9 +80,7 @@ bool Sampler::has_late_classes() {
   return found;
 }
 
-const std::vector<const Class*>& Sampler::classes(const Set* set) {
-  return evaluate(set).classes;
-}
+const std::vector<const Class*>& Sampler::classes(const Set* set) { return evaluate(set).classes; }
 
 const std::vector<Set::Sample>& Sampler::objects(const Set* set) { return evaluate(set).samples; }
 
