@@ -107,7 +107,9 @@ class Compilation {
     finish_for_gpu(module_, *machine_);
     legalise_for_gpu(module_);
     check("gpu");
-    return {emit(CodeGenFileType::AssemblyFile, "ptx"), kWarpLanes, shares_loops};
+    const std::string ptx = avoid_integer_abs(emit(CodeGenFileType::AssemblyFile));
+    dump_.write("ptx", ptx);
+    return {ptx, kWarpLanes, shares_loops};
   }
 
   MachineCode compile_for_host() {
@@ -124,7 +126,9 @@ class Compilation {
     (lanes > 1 ? finish_widened : finish_scalar)(module_, *machine_);
     if (lanes > 1) promote_masks(module_, *machine_);
     check("host");
-    return {emit(CodeGenFileType::ObjectFile, "o"), lanes, false, widening.is_close_call};
+    const std::string object = emit(CodeGenFileType::ObjectFile);
+    dump_.write("o", object);
+    return {object, lanes, false, widening.is_close_call};
   }
 
   Widening widen_kernel() {
@@ -176,7 +180,7 @@ class Compilation {
     }
   }
 
-  std::string emit(CodeGenFileType type, std::string_view suffix) {
+  std::string emit(CodeGenFileType type) {
     for (const Function& function : module_) {
       if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty()) {
         throw FatalError("nothing defines " + function.getName().str());
@@ -189,7 +193,6 @@ class Compilation {
       throw FatalError("the target has no back end");
     }
     passes.run(module_);
-    dump_.write(suffix, bytes.str());
     return std::string(bytes);
   }
 

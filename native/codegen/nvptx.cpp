@@ -1,10 +1,12 @@
 #include "codegen/nvptx.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstVisitor.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Regex.h>
 
 namespace sunda::codegen {
 namespace {
@@ -109,6 +111,19 @@ void make_gpu_entry(Function& kernel, size_t bytes) {
   annotate(kernel, "kernel", one);
   // Otherwise each thread would copy the argument before passing its address to a function.
   annotate(kernel, "grid_constant", MDNode::get(context, {one}));
+}
+
+std::string avoid_integer_abs(const std::string& ptx) {
+  const Regex abs("abs\\.s([0-9]+)[[:space:]]+(%[a-z0-9]+), ([^;]+);");
+  std::string result;
+  for (const StringRef line : split(ptx, '\n')) {
+    result +=
+        line.contains("abs.s")
+            ? abs.sub(R"({ .reg .b\1 minus; neg.s\1 minus, \3; max.s\1 \2, \3, minus; })", line)
+            : line.str();
+    result += '\n';
+  }
+  return result;
 }
 
 void legalise_for_gpu(Module& module) {

@@ -1,6 +1,7 @@
 // What the GPU needs beyond the optimisations that all targets share.
 #pragma once
 #include <cstddef>
+#include <string>
 
 namespace llvm {
 class Function;
@@ -16,5 +17,10 @@ void make_gpu_entry(llvm::Function& kernel, size_t bytes);
 ///
 /// Requires: an address that is made from an integer is in global memory.
 void legalise_for_gpu(llvm::Module& module);
+
+/// NVIDIA's assembler, in CUDA 13.0 at least, takes `-abs(x) > -100` to be false for every x.
+/// LLVM's back end finds `abs` in any other spelling, so the text is the only place to be rid of
+/// it.
+std::string avoid_integer_abs(const std::string& ptx);
 
 }  // namespace sunda::codegen

@@ -206,6 +206,20 @@ class Planner {
     });
   }
 
+  /// By id: whether a path leads from one of these values' blocks to that block.
+  std::vector<bool> blocks_after(const std::vector<const Value*>& values) const {
+    std::vector<bool> reached(item_.blocks.size());
+    for (const Value* value : values) {
+      for (const Block* next : value->block->successors) reached[next->id] = true;
+    }
+    // The values are in no loop, so a back edge leads to nothing new.
+    for (const Block* block : item_.blocks) {
+      for (const Block* next : block->successors)
+        reached[next->id] = reached[next->id] || reached[block->id];
+    }
+    return reached;
+  }
+
   Plan::DenseStores find_dense(int use) const {
     Plan::DenseStores dense;
     for (const auto& [value, index] : plan_.accesses) {
@@ -220,10 +234,15 @@ class Planner {
     if (std::ranges::none_of(dense.stores,
                              [&](const Value* store) { return precedes_every_return(*store); }))
       return {};
-    // No store is in a loop, so whatever can follow one has a higher number.
+    const std::vector<bool> later = blocks_after(dense.stores);
     std::ranges::copy_if(
-        plan_.exits, std::back_inserter(dense.later_exits),
-        [&](const Value* exit) { return is_in_item(*exit) && exit->id > dense.stores[0]->id; });
+        plan_.exits, std::back_inserter(dense.later_exits), [&](const Value* exit) {
+          const auto precedes = [&](const Value* store) {
+            return store->block == exit->block && store->id < exit->id;
+          };
+          return is_in_item(*exit) &&
+                 (later[exit->block->id] || std::ranges::any_of(dense.stores, precedes));
+        });
     return dense;
   }
 
