@@ -5,10 +5,7 @@ See README.md beside this script for each scenario.
 """
 
 import json
-import statistics
 import tempfile
-import time
-import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -19,7 +16,6 @@ from harness.setup import CORES, Setup, check_names, common_parser, run_script
 Figures = Iterator[tuple[str, float, str]]
 
 COMPILED_WORKLOADS = ["Mandelbrot", "BlackScholes", "Blur", "FilterSum", "RayTracer"]
-STARTS = 15
 
 
 class Scenarios:
@@ -66,6 +62,8 @@ class Scenarios:
     def garbage(self) -> Figures:
         stock = self._stock("Garbage")
         sunda = self._offloaded("Garbage", ["-Dsunda.deviceMemory=1g"], stock)
+        if sunda.counters["allocated_bytes"] < 1000 * sunda.counters["items"]:
+            raise Failure("the kernel did not really allocate its garbage")
         yield "allocated within 1 GiB of device memory", sunda.counters["allocated_bytes"] / 1e9, "GB"
         yield "items on the JVM", sunda.counters["jvm_items"], "items"
         yield "time", sunda.steady, "ms"
@@ -103,19 +101,6 @@ class Scenarios:
             for what in ("compiled", "loaded from the cache"):
                 sunda = self.setup.measure("workloads", name, agent, report=True, repeats=1, size="small")
                 yield f"{name} {what}", sunda.counters["compile_ms"], "ms"
-
-    def start_up(self) -> Figures:
-        empty = self.scratch / "empty.jar"
-        with zipfile.ZipFile(empty, "w") as jar:
-            jar.writestr("META-INF/MANIFEST.MF", "Manifest-Version: 1.0\nPremain-Class: Empty\n")
-
-        def start(agent: Words) -> float:
-            begin = time.perf_counter()
-            execute([*self.setup.java("scenarios"), *agent, "Empty"])
-            return (time.perf_counter() - begin) * 1e3
-
-        extra = [start(self.auto) - start([f"-javaagent:{empty}"]) for _ in range(STARTS)]
-        yield "start-up beyond an empty agent's", statistics.median(extra), "ms"
 
     def overhead(self) -> Figures:
         stock, sunda = self._jmh([]), self._jmh(self.auto)

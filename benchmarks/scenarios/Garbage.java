@@ -1,8 +1,9 @@
 import java.util.stream.IntStream;
 
-/** Each item fills about 1 KB of arrays whose sizes and indices are known only at run time, and drops them. */
+/** Each item builds a list of about 1 KB, walks it and drops it. No compiler can keep such a list in registers. */
 public class Garbage extends Workload {
-    private static final int ARRAYS = 4;
+    record Link(int[] values, Link next) {
+    }
 
     private final int items;
     private long total;
@@ -23,13 +24,17 @@ public class Garbage extends Workload {
 
     private static long churn(int item) {
         int state = item;
-        for (int round = 0; round < ARRAYS; round++) {
-            int[] scratch = new int[56 + (state & 15)];
-            for (int i = 0; i < scratch.length; i++) {
+        Link head = null;
+        for (int links = 3 + item % 3; links > 0; links--) {
+            int[] values = new int[56 + (state & 15)];
+            for (int i = 0; i < values.length; i++) {
                 state = state * 1_664_525 + 1_013_904_223;
-                scratch[i] = state >>> 8;
+                values[i] = state >>> 8;
             }
-            state += scratch[(state >>> 8) % scratch.length];
+            head = new Link(values, head);
+        }
+        for (Link link = head; link != null; link = link.next()) {
+            state += link.values()[(state >>> 8) % link.values().length];
         }
         return state;
     }
