@@ -45,6 +45,14 @@ struct Legaliser : InstVisitor<Legaliser> {
     exchange.setFailureOrdering(AtomicOrdering::Monotonic);
   }
 
+  /// Unsigned conversions of bytes become an instruction that runs at a quarter of the rate.
+  static void visitUIToFPInst(UIToFPInst& conversion) {
+    if (!conversion.hasNonNeg()) return;
+    conversion.replaceAllUsesWith(
+        IRBuilder<>(&conversion).CreateSIToFP(conversion.getOperand(0), conversion.getType()));
+    conversion.eraseFromParent();
+  }
+
   static void visitFenceInst(FenceInst& fence) {
     insert_fence(&fence);
     fence.eraseFromParent();

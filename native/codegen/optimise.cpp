@@ -24,6 +24,8 @@
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
+#include "codegen/gpu_loops.h"
+
 namespace sunda::codegen {
 namespace {
 
@@ -132,9 +134,10 @@ void finish_widened(Module& module, TargetMachine& machine) {
 }
 
 void finish_for_gpu(Module& module, TargetMachine& machine) {
-  inline_and_run(module, machine,
-                 on_functions(tidy(), on_loops_with_memory(hoist_invariants()),
-                              on_loops(IndVarSimplifyPass()), unroll()));
+  inline_and_run(
+      module, machine,
+      on_functions(tidy(), on_loops_with_memory(hoist_invariants()), on_loops(IndVarSimplifyPass()),
+                   GpuLoopsPass(), ADCEPass(), unroll()));
 }
 
 }  // namespace sunda::codegen

@@ -43,7 +43,7 @@ uint64_t scramble(uint64_t bits) {
 
 uint64_t next_claim_size(const Launch& launch, uint64_t total) {
   const auto chunk = static_cast<uint64_t>(launch.chunk);
-  if (sunda_traits.tapers == 0) return chunk;
+  if (sunda_traits.is_on_host == 0) return chunk;
   const uint64_t claimed = current(control_of(launch).claimed);
   const uint64_t chunks = claimed < total ? ((total - claimed) >> launch.taper) / chunk : 0;
   return sunda_broadcast(chunk * (chunks == 0                   ? 1
@@ -106,6 +106,11 @@ void run_item(const Launch& launch, Lane& lane, int64_t* carried, int64_t item) 
 
 /// Lanes take adjacent items.
 void run_chunk(const Launch& launch, Lane& lane, int64_t* carried, int64_t first, int32_t count) {
+  if (sunda_traits.is_on_host == 0) {
+    for (int32_t k = sunda_lane(); k < count; k += sunda_lanes())
+      run_item(launch, lane, carried, first + k);
+    return;
+  }
   for (int32_t done = 0; done < count;) {
     const int32_t batch = sunda_batch(count - done < sunda_lanes() ? count - done : sunda_lanes());
     if (sunda_lane() < batch) run_item(launch, lane, carried, first + done + sunda_lane());

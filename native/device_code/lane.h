@@ -14,7 +14,7 @@ struct Traits {
   int32_t can_exit;
   int32_t allocates;
   int32_t polls;
-  int32_t tapers;
+  int32_t is_on_host;
 };
 
 /// One lane's allocation buffer, and its item's counters.
