@@ -9,7 +9,7 @@
 #include "frontend/capture.h"
 #include "frontend/checks.h"
 #include "frontend/inlining.h"
-#include "frontend/intrinsics.h"
+#include "frontend/intrinsics/intrinsics.h"
 #include "frontend/jdk_policy.h"
 #include "frontend/join.h"
 #include "frontend/memory.h"

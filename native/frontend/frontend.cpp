@@ -47,6 +47,10 @@ void parse_item(Unit& unit) {
     parse_method(path, *klass.select(*base.declared_method("item", "(J)V")), {job, item});
   } catch (const DeadEnd& why) {
     if (!unit.awaits_lazy_static) throw Refusal(why.description);
+    // As for a class: one item runs on the JVM, after which the roots call for a new program.
+    for (ir::Exit& exit : unit.module.exit_storage) {
+      if (exit.point.reason == ExitReason::kUnsupported) exit.point.reason = ExitReason::kUninitializedClass;
+    }
   } catch (const PathEnded&) {  // NOLINT(bugprone-empty-catch): its exits will teach us more.
   }
 }

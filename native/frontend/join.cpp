@@ -21,6 +21,16 @@ std::vector<Value*> slots_of(const State& state) {
   return slots;
 }
 
+/// The virtual object that holds a cell.
+const VirtualObject& holder_of(const State& state, std::pair<int, int> cell) {
+  Value name{.id = cell.first};
+  return state.objects.at(&name);
+}
+
+const Class* holder_class(const State& state, std::pair<int, int> cell) {
+  return cell.first < 0 ? nullptr : holder_of(state, cell).klass;
+}
+
 /// The condition that picks the first of two paths that have only just parted, or else null.
 Value* parting_condition(std::span<const Path> paths, bool& first_is_true) {
   if (paths.size() != 2) return nullptr;
@@ -145,8 +155,7 @@ void Join::for_each_cell(State& state, Visit visit) {
 bool Join::absorb(const State& reference, Path& path) {
   const std::vector<Value*> slots = slots_of(reference);
   const auto is_unchanged = [&](Cell cell, Value* value) {
-    Value holder{.id = cell.first};
-    const auto& values = cell.first < 0 ? slots : reference.objects.at(&holder).values;
+    const auto& values = cell.first < 0 ? slots : holder_of(reference, cell).values;
     if (values[cell.second] != value) return false;
     return !value->is(Op::kVirtual) ||
            reference.objects.at(value).identity == path.state.objects.at(value).identity;
@@ -271,6 +280,23 @@ void Join::expect_change(Path& entry, int local) {
   const size_t first_local =
       slots_of(entry.state).size() - 1 - frame.stack.size() - frame.locals.size();
   forms_.try_emplace({-1, static_cast<int>(first_local) + local});
+}
+
+void Join::recall(const LoopMemory& memory, Path& entry) {
+  has_effect_ = memory.has_effect;
+  for_each_cell(entry.state, [&](Cell cell, const Value* value) {
+    const auto known = memory.forms.find({holder_class(entry.state, cell), cell.second});
+    if (known != memory.forms.end() && known->second.type == value->type)
+      forms_[cell] = known->second;
+  });
+}
+
+void Join::memorize(LoopMemory& memory) {
+  memory.has_effect = has_effect_;
+  for_each_cell(at_entry_, [&](Cell cell, const Value*) {
+    if (forms_.contains(cell))
+      memory.forms[{holder_class(at_entry_, cell), cell.second}] = forms_[cell];
+  });
 }
 
 Path Join::open(Path entry) {

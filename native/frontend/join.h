@@ -21,6 +21,9 @@ class Join {
 
   /// For a loop: spares a round of parsing by giving a phi to a slot of the last frame.
   void expect_change(Path& entry, int local);
+  /// For a loop: starts from the forms of an earlier parse, which may be wider than needed.
+  void recall(const LoopMemory& memory, Path& entry);
+  void memorize(LoopMemory& memory);
   /// For a loop: enters a header that has the forms found so far.
   Path open(Path entry);
   /// Closes the loop that `open` began. False if that widened a form: the body must then be parsed
@@ -28,18 +31,6 @@ class Join {
   bool close(Path latch);
 
  private:
-  struct Form {
-    Type type = Type::kVoid;
-    std::optional<Stamp> stamp;
-    bool is_plain = false;   ///< One phi, for good. Virtual objects must be allocated.
-    bool is_object = false;  ///< A virtual object.
-    bool is_immutable = false;
-    bool may_be_real = false;
-    bool may_be_absent = false;  ///< Null, or a field of something that is.
-    std::vector<Form> fields;
-
-    bool operator==(const Form&) const = default;
-  };
   /// The id of the virtual object, or -1 for the frames, and an index.
   using Cell = std::pair<int, int>;
   class Widener;

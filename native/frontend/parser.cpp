@@ -15,6 +15,8 @@ namespace {
 
 /// Bytecodes by which unrolling may grow a loop.
 constexpr int kMaxUnrolledSize = 2500;
+/// A loop that is parsed more often starts from its `LoopMemory`, which costs some precision.
+constexpr int kParsesFromScratch = 8;
 
 /// Interprets one activation of a method abstractly: blocks in reverse postorder, and each loop
 /// again and again until the state at its header holds for every iteration.
@@ -82,9 +84,15 @@ class MethodParser {
     entry.state.tidy();
     const std::vector<int> assigned = flow_.assigned_in(header);
     const LoopCheckpoint start = checkpoint(entry);
-    if (is_worth_unrolling(entry, assigned) && unroll(header, entry)) return;
+    LoopMemory& memory = memory_of(entry);
+    const bool recalls = ++memory.times_parsed > kParsesFromScratch;
+    if (is_worth_unrolling(entry, assigned) && !(recalls && memory.resists_unrolling)) {
+      if (unroll(header, entry)) return;
+      memory.resists_unrolling = true;
+    }
 
     Join join;
+    if (recalls) join.recall(memory, entry);
     for (const int local : assigned) join.expect_change(entry, local);
     do {
       roll_back(start);
@@ -94,6 +102,13 @@ class MethodParser {
       parse_block(header, std::move(path));
       parse_region(header);
     } while (!waiting_[header].empty() && !join.close(take(header)));
+    join.memorize(memory);
+  }
+
+  static LoopMemory& memory_of(const Path& entry) {
+    std::vector<Position> context;
+    for (const Frame& frame : entry.state.frames) context.push_back({frame.method, frame.pc});
+    return entry.unit().loops[context];
   }
 
   /// LLVM unrolls for speed. This is for objects that stay virtual only if each iteration is parsed

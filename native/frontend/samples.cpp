@@ -10,6 +10,7 @@ using Set = Sampler::Set;
 
 constexpr int kSamplesPerClass = 12;
 constexpr int kElementsRead = 192;
+constexpr int kLinksFollowed = 32;
 
 void add_class(const Set& set, const Class* klass) {
   if (std::ranges::count(set.classes, klass) == 0) set.classes.push_back(klass);
@@ -88,6 +89,19 @@ void Sampler::add(const Set& set, Object object) {
   if (object != nullptr) add_sample(set, {object, &heap_.class_of(object)});
 }
 
+/// Code that follows a link of a list or a tree mostly goes on, so this does too.
+void Sampler::add_fields(const Set& set, const Set& holders) {
+  for (Set::Sample holder : holders.samples) {
+    for (int links = 0; links < kLinksFollowed && holder.klass->is_subtype_of(*set.field->owner);
+         links++) {
+      Object next = heap_.read_object(holder.object, *set.field);
+      if (next == nullptr) break;
+      holder = {next, &heap_.class_of(next)};
+      add_sample(set, holder);
+    }
+  }
+}
+
 void Sampler::add_elements(const Set& set, const Set& arrays) {
   for (const auto& [array, klass] : arrays.samples) {
     if (klass->element != Kind::kRef) continue;
@@ -107,12 +121,7 @@ const Set& Sampler::evaluate(const Set* given) {
   set.is_known = true;
   switch (set.rule) {
     case Set::Rule::kGiven: break;
-    case Set::Rule::kField:
-      for (const auto& [object, klass] : evaluate(set.first).samples) {
-        if (klass->is_subtype_of(*set.field->owner))
-          add(set, heap_.read_object(object, *set.field));
-      }
-      break;
+    case Set::Rule::kField: add_fields(set, evaluate(set.first)); break;
     case Set::Rule::kElements: add_elements(set, evaluate(set.first)); break;
     case Set::Rule::kEither:
       for (const Set* part : {set.first, set.second}) {

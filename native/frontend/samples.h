@@ -59,6 +59,7 @@ class Sampler {
   const Set* intern(Set::Rule rule, const Set* first, const void* key);
   const Set& evaluate(const Set* given);
   void add(const Set& set, Object object);
+  void add_fields(const Set& set, const Set& holders);
   void add_elements(const Set& set, const Set& arrays);
 
   struct Traffic {

@@ -6,6 +6,7 @@
 
 #include "compiler/translate.h"
 #include "frontend/flow.h"
+#include "frontend/form.h"
 #include "frontend/roots.h"
 #include "frontend/stamp.h"
 #include "frontend/state.h"
@@ -80,6 +81,8 @@ struct Unit {
   /// Each inlined call, with the bytecodes that it added.
   std::vector<std::pair<const Method*, int>> inlined;
   std::vector<Caught> caught;
+  /// By the positions of all the frames at the loop's header.
+  std::map<std::vector<Position>, LoopMemory> loops;
   /// A lesson has outdated what has been parsed. The attempt goes on, to learn the others too.
   bool is_outdated = false;
   /// Some dispatch has taken its classes from samples.

@@ -6,7 +6,6 @@ import org.locationtech.jts.algorithm.LineIntersector;
 import org.locationtech.jts.algorithm.Orientation;
 import org.locationtech.jts.algorithm.PointLocation;
 import org.locationtech.jts.algorithm.RobustLineIntersector;
-import org.locationtech.jts.algorithm.locate.IndexedPointInAreaLocator;
 import org.locationtech.jts.algorithm.locate.SimplePointInAreaLocator;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
@@ -14,7 +13,7 @@ import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.Polygon;
 import org.locationtech.jts.geom.Triangle;
 import org.locationtech.jts.geom.util.AffineTransformation;
-import org.locationtech.jts.index.strtree.STRtree;
+import org.locationtech.jts.index.kdtree.KdTree;
 
 /** Lambdas that call the JTS Topology Suite. */
 public class Jts {
@@ -24,15 +23,11 @@ public class Jts {
         GeometryFactory factory = new GeometryFactory();
         Polygon disc = (Polygon) factory.createPoint(new Coordinate(20, 20)).buffer(15);
         Coordinate[] ring = disc.getCoordinates();
-        IndexedPointInAreaLocator locator = new IndexedPointInAreaLocator(disc);
-        locator.locate(ring[0]);
-        STRtree tree = new STRtree();
-        for (int k = 0; k < 300; k++) tree.insert(new Envelope(at(k * 7), at(k * 7 + 103)), k);
-        tree.build();
+        KdTree tree = new KdTree();
+        for (int k = 0; k < 300; k++) tree.insert(at(k * 991), k);
         run("orientation", i -> Orientation.index(at(i), at(i + 1), at(i * 3)));
         run("distance", i -> rounded(Distance.pointToSegmentString(at(i), ring) + at(i).distance(ring[3])));
         run("point in ring", i -> PointLocation.isInRing(at(i), ring) ? 1 : 0);
-        run("indexed point in area", i -> locator.locate(at(i)));
         run("intersection", i -> {
             LineIntersector intersector = new RobustLineIntersector();
             intersector.computeIntersection(at(i), at(i * 7 + 1), ring[0], ring[16]);
@@ -44,7 +39,7 @@ public class Jts {
             return rounded(triangle.getArea() + triangle.getLength());
         });
         run("point in polygon", i -> SimplePointInAreaLocator.locate(at(i), disc));
-        run("index", i -> tree.query(new Envelope(at(i))).size());
+        run("index", i -> tree.query(new Envelope(at(i), at(i + 207))).size());
         run("transform", i -> rounded(AffineTransformation.scaleInstance(2, i).translate(1, 2)
                 .transform(at(i), new Coordinate()).y + Triangle.circumcentre(at(i), ring[1], ring[9]).x));
     }

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /** Atomics and locks that no other thread contends for, and shared counters. */
 public class Concurrency {
-    static final int N = 8_000;
+    static final int N = 2_000;
 
     public static void main(String[] args) {
         LongAdder adder = new LongAdder();

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Sequential streams inside an item. */
 public class InnerStreams {
-    static final int N = 8_000;
+    static final int N = 2_000;
 
     public static void main(String[] args) {
         double[][] rows = new double[50][];

@@ -73,6 +73,12 @@ final class SundaLibrary {
         }
     }
 
+    /** For the buffers that wrap arrays of bytes. */
+    static void copyMemory(Object unsafe, Object source, long from, Object target, long to, long count) {
+        arraycopy((byte[]) source, Math.toIntExact(from - firstByteOffset()), (byte[]) target,
+                Math.toIntExact(to - firstByteOffset()), Math.toIntExact(count));
+    }
+
     static Object cloneArray(Object source) {
         Object copy = newArrayLike(source, lengthOf(source));
         copyForwards(source, 0, copy, 0, lengthOf(source));
@@ -200,6 +206,8 @@ final class SundaLibrary {
     private static native void requireStorable(Object array, Object value);
 
     private static native void swap(Object array, int a, int b);
+
+    private static native long firstByteOffset();
 
     private static native int lengthOf(Object array);
 

@@ -1,4 +1,4 @@
-#include "frontend/raw_access.h"
+#include "frontend/intrinsics/raw_access.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "frontend/class_access.h"
+#include "frontend/intrinsics/class_access.h"
 
 #include "frontend/checks.h"
 #include "frontend/objects.h"
