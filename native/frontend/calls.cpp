@@ -232,7 +232,11 @@ void inline_call(Path& path, const Method& method, std::shared_ptr<const State> 
   Unit& unit = path.unit();
   const int size_before = unit.size;
   parse_method(path, method, arguments, std::move(before_call));
-  unit.inlined.emplace_back(&method, unit.size - size_before);
+  const bool gives_virtual = method.result == Kind::kRef && path.peek()->is(Op::kVirtual);
+  unit.inlined.push_back({&method, unit.size - size_before,
+                          gives_virtual || std::ranges::any_of(arguments, [](Value* v) {
+                            return v->is(Op::kVirtual);
+                          })});
   if (method.name != "<init>" || !arguments[0]->is(Op::kVirtual)) return;
   // After the outermost constructor, the copy of the reference that `new` made is left on top.
   const auto& stack = path.frame().stack;

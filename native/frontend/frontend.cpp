@@ -49,7 +49,8 @@ void parse_item(Unit& unit) {
     if (!unit.awaits_lazy_static) throw Refusal(why.description);
     // As for a class: one item runs on the JVM, after which the roots call for a new program.
     for (ir::Exit& exit : unit.module.exit_storage) {
-      if (exit.point.reason == ExitReason::kUnsupported) exit.point.reason = ExitReason::kUninitializedClass;
+      if (exit.point.reason == ExitReason::kUnsupported)
+        exit.point.reason = ExitReason::kUninitializedClass;
     }
   } catch (const PathEnded&) {  // NOLINT(bugprone-empty-catch): its exits will teach us more.
   }
@@ -73,7 +74,8 @@ std::unique_ptr<ir::Module> parse(const Request& request, Heap& heap, Program& p
     }
     const bool has_missed_classes =
         unit.has_guessed && sampler.has_late_classes() && refinements++ < kMaxRefinements;
-    if (!share_repeated_methods(unit) && !unit.is_outdated && !has_missed_classes) return module;
+    if (!share_repeated_methods(unit, false) && !unit.is_outdated && !has_missed_classes)
+      return module;
   }
   throw Refusal("is past the limit of work that the compiler does for one kernel");
 }

@@ -57,10 +57,11 @@ bool should_inline(const Path& path, const Method& method, std::span<Value* cons
   throw StartOver{};
 }
 
-bool share_repeated_methods(Unit& unit) {
+bool share_repeated_methods(Unit& unit, bool is_past_limit) {
   std::map<const Method*, int> large_copies;
   bool found = false;
-  for (const auto& [method, size] : unit.inlined) {
+  for (const auto& [method, size, saves_allocation] : unit.inlined) {
+    if (saves_allocation && !is_past_limit && !method->owner->is_jdk) continue;
     const int ample = method->owner->is_jdk ? kAmpleForJdk : kAmpleForUser;
     if (unit.total_size() > ample && size >= kLeastSharedSize && !is_plumbing(*method) &&
         ++large_copies[method] > 1) {
@@ -85,8 +86,8 @@ void count_bytecodes(const Path& path, int count) {
       throw StartOver{};
     }
   }
-  if (!is_too_deep &&
-      (share_repeated_methods(unit) || !std::exchange(unit.lessons.inlines_sparingly, true))) {
+  if (!is_too_deep && (share_repeated_methods(unit, true) ||
+                       !std::exchange(unit.lessons.inlines_sparingly, true))) {
     throw StartOver{};
   }
   const std::string limit = is_too_deep ? fmt::format("{} nested calls", kMaxCallDepth)

@@ -14,6 +14,6 @@ void count_bytecodes(const Path& path, int count);
 
 /// In a large kernel, picks methods with several copies to be really called in the next attempt.
 /// False if there are none.
-bool share_repeated_methods(Unit& unit);
+bool share_repeated_methods(Unit& unit, bool is_past_limit);
 
 }  // namespace sunda::frontend

@@ -37,6 +37,13 @@ struct Caught {
   State state;
 };
 
+struct InlinedCall {
+  const Method* method;
+  int size;  ///< In bytecodes, with all that it inlines in turn.
+  /// It takes or gives a virtual object that a real call would have to allocate.
+  bool saves_allocation;
+};
+
 /// All that one attempt at parsing shares.
 struct Unit {
   Unit(const Request& request, Heap& heap, Sampler& sampler, Lessons& lessons, Program& program,
@@ -78,8 +85,7 @@ struct Unit {
   std::set<const Field*> assumed_unwritten;
   /// What the kernel stores in each array that is a root.
   std::map<const ir::Value*, const Sampler::Set*> stored_in_root;
-  /// Each inlined call, with the bytecodes that it added.
-  std::vector<std::pair<const Method*, int>> inlined;
+  std::vector<InlinedCall> inlined;
   std::vector<Caught> caught;
   /// By the positions of all the frames at the loop's header.
   std::map<std::vector<Position>, LoopMemory> loops;

@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 
 /** A handler that many items reach joins the kernel, if it has no use for its exception. */
 public class CaughtOften {
-    static final int N = 40_000;
+    static final int N = 200_000;
 
     public static void main(String[] args) {
         int[] table = {5, 0, 7};
