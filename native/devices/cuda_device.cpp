@@ -113,26 +113,25 @@ class CudaQueue final : public Queue {
                     &parameter, nullptr);
   }
 
+  /// An event costs microseconds, and a mark needs none for as long as no command follows it.
   Mark mark(bool timed) override {
-    std::vector<cuda::Event>& events = events_[timed];
-    if (used_[timed] == events.size()) {
-      cuda::Event event = nullptr;
-      driver().create_event(&event, timed ? 0 : cuda::kEventDisableTiming);
-      events.push_back(event);
-    }
-    marks_.push_back(events[used_[timed]++]);
-    driver().record_event(marks_.back(), busy_stream());
+    record_last_mark();
+    marks_.push_back(timed ? record_event(true) : nullptr);
     return last_ = static_cast<Mark>(marks_.size()) - 1;
   }
 
   bool reached(Mark mark) override {
-    const bool done = driver().query_event.unless(cuda::kNotReady, marks_[mark]);
+    const bool done = marks_[mark] == nullptr
+                          ? driver().query_stream.unless(cuda::kNotReady, stream_)
+                          : driver().query_event.unless(cuda::kNotReady, marks_[mark]);
     if (done && mark == last_) idle_ = true;
     return done;
   }
 
   void await(Queue& other, Mark mark) override {
-    driver().wait_for_event(busy_stream(), static_cast<CudaQueue&>(other).marks_[mark], 0);
+    auto& awaited = static_cast<CudaQueue&>(other);
+    awaited.record_last_mark();
+    driver().wait_for_event(busy_stream(), awaited.marks_[mark], 0);
   }
 
   std::chrono::nanoseconds since(Queue& other, Mark from, Mark to) override {
@@ -150,6 +149,7 @@ class CudaQueue final : public Queue {
     }
     idle_ = true;
     marks_.clear();
+    last_ = -1;
     used_ = {};
   }
 
@@ -157,7 +157,24 @@ class CudaQueue final : public Queue {
   std::optional<ContextScope> scope;
 
  private:
+  cuda::Event record_event(bool timed) {
+    std::vector<cuda::Event>& events = events_[timed];
+    if (used_[timed] == events.size()) {
+      cuda::Event event = nullptr;
+      driver().create_event(&event, timed ? 0 : cuda::kEventDisableTiming);
+      events.push_back(event);
+    }
+    idle_ = false;
+    driver().record_event(events[used_[timed]], stream_);
+    return events[used_[timed]++];
+  }
+
+  void record_last_mark() {
+    if (last_ >= 0 && marks_[last_] == nullptr) marks_[last_] = record_event(false);
+  }
+
   cuda::Stream busy_stream() {
+    record_last_mark();
     idle_ = false;
     last_ = -1;
     return stream_;
