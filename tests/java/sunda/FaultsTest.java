@@ -4,9 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import sunda.programs.LostScope;
 import sunda.programs.Mixed;
 
 /** A device that fails changes where the items run, and nothing else. */
@@ -41,6 +44,18 @@ class FaultsTest {
         Report report = mixed.compareOn("sim", "-Dsunda.test.fault=launch+");
         assertEquals(Mixed.STREAMS, failures(report).size(), report.toString());
         assertEquals(report.total("items"), report.total("jvm_items"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "+"})
+    void aScopeIsRightOrSaysThatItsDataIsLost(String loss) {
+        Set<String> outputs = new TreeSet<>();
+        for (int call = 1; call < 40; call += Soak.either(4, 1)) {
+            String output = Jdk.current().command(LostScope.class)
+                    .run(Jdk.AGENT, "-Dsunda.device=sim", "-Dsunda.test.fault=any:" + call + loss).quietOutput();
+            outputs.add(output.matches("the device failed.*keepOnDevice.* lost.*" + CAUSE + "\n") ? "lost" : output);
+        }
+        assertEquals(Set.of("lost", "true\n"), outputs);
     }
 
     /** The report gives one reason for a stream, which may be that of an earlier exit. */

@@ -9,9 +9,11 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import sunda.programs.Callers;
 import sunda.programs.Crowd;
 import sunda.programs.Endless;
 import sunda.programs.Mixed;
+import sunda.programs.Neighbours;
 
 /** Streams that many threads start at once, and a JVM that ends while a kernel runs. */
 class ThreadsTest {
@@ -39,6 +41,22 @@ class ThreadsTest {
         Report report = Jdk.current().command(Crowd.class, PROCESSORS).withArguments("nested").compareOn(device);
         List<Report.Entry> inner = report.entries().stream().filter(e -> e.site().startsWith("Mixed.java")).toList();
         assertEquals(Crowd.TASKS * Mixed.STREAMS, new Report(inner).assertRanOn(device).entries().size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "sim"})
+    void anotherThreadLosesNoWrite(String device) {
+        Jdk.current().command(Neighbours.class).expectOn(device, "true\n".repeat(4) + "20000\n").assertRanOn(device);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"interrupted", "initialising", "exiting", "small", "overflowing"})
+    void theCallerMayBe(String state) {
+        for (String device : List.of("cpu", "sim")) {
+            Command program = Jdk.current().command(Callers.class).withArguments(state);
+            List<Report.Entry> all = program.compareOn(device).entries();
+            new Report(all.subList(all.size() - Mixed.STREAMS, all.size())).assertRanOn(device);
+        }
     }
 
     /** A test that runs in the background inherits an order to ignore SIGINT, which env takes back. */
