@@ -27,6 +27,15 @@ OwnedJvmti new_jvmti() {
   return env;
 }
 
+void set_class_file_hook(jvmtiEnv* env, jvmtiEventClassFileLoadHook hook) {
+  jvmtiEventCallbacks callbacks{};
+  callbacks.ClassFileLoadHook = hook;
+  check_jvmti(env->SetEventCallbacks(&callbacks, sizeof callbacks), "SetEventCallbacks");
+  check_jvmti(
+      env->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr),
+      "SetEventNotificationMode");
+}
+
 void check_jvmti(jvmtiError error, const char* function) {
   if (error == JVMTI_ERROR_NONE) return;
   throw Refusal(fmt::format("JVMTI's {} failed with error {}", function, static_cast<int>(error)));

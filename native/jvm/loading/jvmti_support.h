@@ -17,6 +17,9 @@ using OwnedJvmti = std::unique_ptr<jvmtiEnv, DisposeJvmti>;
 /// An environment that can read code and retransform classes.
 OwnedJvmti new_jvmti();
 
+/// Sends `hook` each class file that the JVM loads, redefines or retransforms.
+void set_class_file_hook(jvmtiEnv* env, jvmtiEventClassFileLoadHook hook);
+
 void check_jvmti(jvmtiError error, const char* function);
 
 /// Receives and owns an array that JVMTI allocates.

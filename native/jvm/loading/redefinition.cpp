@@ -83,12 +83,7 @@ void watch_redefinitions() {
   jfieldID count = kRedefinedCount.id(jni_env());
   [[maybe_unused]] static const bool watching = [&] {
     announcements = new Announcements(count);
-    jvmtiEventCallbacks callbacks{};
-    callbacks.ClassFileLoadHook = announce;
-    check_jvmti(jvmti()->SetEventCallbacks(&callbacks, sizeof callbacks), "SetEventCallbacks");
-    check_jvmti(
-        jvmti()->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr),
-        "SetEventNotificationMode");
+    set_class_file_hook(jvmti(), announce);
     return true;
   }();
 }

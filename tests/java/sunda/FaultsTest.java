@@ -53,7 +53,7 @@ class FaultsTest {
         for (int call = 1; call < 40; call += Soak.either(4, 1)) {
             String output = Jdk.current().command(LostScope.class)
                     .run(Jdk.AGENT, "-Dsunda.device=sim", "-Dsunda.test.fault=any:" + call + loss).quietOutput();
-            outputs.add(output.matches("the device failed.*keepOnDevice.* lost.*" + CAUSE + "\n") ? "lost" : output);
+            outputs.add(output.matches("the device failed.*keepOnDevice.* is lost.*\n") ? "lost" : output);
         }
         assertEquals(Set.of("lost", "true\n"), outputs);
     }

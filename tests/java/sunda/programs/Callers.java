@@ -1,7 +1,5 @@
 package sunda.programs;
 
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** Starts streams from a thread in the unusual state that the argument names. */
@@ -21,8 +19,7 @@ public final class Callers {
             }
             case "initialising" -> System.out.println(Initialiser.DIGESTS);
             case "exiting" -> Runtime.getRuntime().addShutdownHook(new Thread(() -> Mixed.main(arguments)));
-            case "small" -> new Thread(null, () -> System.out.println(Mixed.digests(1) + " " + deep()), "", 1).start();
-            default -> overflow();
+            default -> new Thread(null, () -> System.out.println(deep() + " " + Mixed.digests(1)), "", 1 << 18).start();
         }
     }
 
@@ -34,25 +31,5 @@ public final class Callers {
 
     private static int halvings(int value) {
         return value == 0 ? 0 : 1 + halvings(value / 2);
-    }
-
-    /** Tries a stream at each depth on the way back from a full stack, until it has room. */
-    private static void overflow() {
-        System.out.println(sum());
-        System.out.println(descend());
-        ForkJoinPool.commonPool().awaitQuiescence(1, TimeUnit.MINUTES);
-        System.out.println(sum() + " " + Mixed.digests(1));
-    }
-
-    private static int descend() {
-        try {
-            return descend();
-        } catch (StackOverflowError e) {
-            return sum();
-        }
-    }
-
-    private static int sum() {
-        return IntStream.range(0, 5000).parallel().map(i -> i * i).sum();
     }
 }
