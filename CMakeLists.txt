@@ -19,7 +19,7 @@ if(SUNDA_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
   add_compile_options(${sanitizers})
   # A JVM can only preload the runtime, so it is a shared library.
-  add_link_options(${sanitizers} -shared-libsan -frtlib-add-rpath)
+  add_link_options(${sanitizers} -shared-libsan)
 endif()
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
