@@ -14,8 +14,9 @@ add_link_options(-fuse-ld=lld-19 -Wl,--gc-sections)
 
 option(SUNDA_SANITIZE "Build with ASan and UBSan" OFF)
 if(SUNDA_SANITIZE)
-  # LLVM's archives may lack the type information that the vptr check needs.
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  # LLVM's archives and generated kernels lack the type information that two checks need.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr,function
+                 -fno-sanitize-recover=all)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
   add_compile_options(${sanitizers})
   # A JVM can only preload the runtime, so it is a shared library.

@@ -52,6 +52,7 @@ demo: $(JAR)
 test: $(JAR) native-test
 	tests/fuzz/run-streams --count 40 --device sim --offloaded 0.8
 	tests/fuzz/run-streams --seed 41 --count 40 --device cpu --offloaded 0.8
+	tests/libraries/run --device sim --jvm-flag=-Dsunda.cache=build/test-cache
 	$(JUNIT)
 
 native-test: $(NATIVE)/build.ninja

@@ -51,6 +51,11 @@ class CasesTest {
         stress(device, "deoptimizations", ALL, FORCE_EXITS);
     }
 
+    @Test
+    void breakNoRuleOfJni() {
+        check(Jdk.current(), "sim", ALL + "/deopt", ALL + "/objects", "--jvm-flag=-Xcheck:jni");
+    }
+
     @ParameterizedTest
     @MethodSource("devices")
     void surviveRoomForOneRecord(String device) {
