@@ -2,7 +2,9 @@ package sunda;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -18,10 +20,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import sunda.programs.Idle;
 import sunda.programs.Retransforming;
 import sunda.programs.SelfInstalling;
 import sunda.programs.Sum;
+import sunda.programs.Warming;
 
 /** Settings, the ways to install Sunda, and the unpacking of its libraries. */
 class StartUpTest {
@@ -49,6 +53,12 @@ class StartUpTest {
     @Test
     void theCompilerWaitsForAHotStream() {
         assertEquals("10000998 true false\n", current.run(Idle.class, Jdk.AGENT).quietOutput());
+    }
+
+    @Test
+    void aHotStreamMovesToADevice() {
+        List<Report.Entry> calls = current.command(Warming.class).expectOn("auto", "true\n").entries();
+        assertNotEquals("jvm", calls.get(calls.size() - 1).device());
     }
 
     @Test
@@ -85,6 +95,25 @@ class StartUpTest {
     void settingsIgnoreCase() {
         assertEquals(OFFLOADED, current.run(SelfInstalling.class, Jdk.AGENT, "-Dsunda.DEVICE=Sim",
                 "-Dsunda.deviceMemory=2G", "-Dsunda.trace=FALSE", "-Dsunda.cache=OFF").quietOutput());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"512MB", "1.5g", "2 GiB", "100000000"})
+    void sizesAreTakenAsPeopleWriteThem(String size) {
+        assertEquals(OFFLOADED, current.run(SelfInstalling.class, Jdk.AGENT, "-Dsunda.device=sim",
+                "-Dsunda.deviceMemory=" + size).quietOutput());
+    }
+
+    @Test
+    void aPathMayStartAtHome() {
+        current.run(Sum.class, Jdk.AGENT, CPU, "-Duser.home=" + folder, "-Dsunda.report=~/my report").quietOutput();
+        Report.read(folder.resolve("my report")).assertRanOn("cpu");
+    }
+
+    @Test
+    void staysOffUnderASecurityManager() {
+        assumeTrue(current.run("-Djava.security.manager", "-version").status() == 0, "this JDK has none");
+        assertEquals(Sum.OUTPUT, current.run(Sum.class, Jdk.AGENT, "-Djava.security.manager").succeeded().out());
     }
 
     @Test

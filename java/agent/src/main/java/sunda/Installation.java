@@ -61,7 +61,7 @@ final class Installation {
         offBecause = reason;
         if (!List.of("auto", "jvm").contains(setting("sunda.device", "auto")) || isSet("sunda.require")) {
             failure = new IllegalStateException("no device can be used: " + reason);
-        } else if (isSet("sunda.trace") || System.getProperty("sunda.report") != null) {
+        } else if (isSet("sunda.trace") || !setting("sunda.report", "").isEmpty()) {
             System.err.println("sunda: off, because " + reason);
         }
     }
@@ -71,6 +71,10 @@ final class Installation {
     }
 
     private static String setting(String name, String fallback) {
-        return System.getProperty(name, fallback).strip().toLowerCase(Locale.ROOT);
+        try {
+            return System.getProperty(name, fallback).strip().toLowerCase(Locale.ROOT);
+        } catch (SecurityException e) {
+            return fallback;
+        }
     }
 }

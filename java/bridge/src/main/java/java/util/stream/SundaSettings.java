@@ -6,6 +6,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The {@code sunda.*} system properties, read once. Names and values that are not paths ignore case. */
 final class SundaSettings {
@@ -104,21 +106,24 @@ final class SundaSettings {
         if (path != null && path.isBlank()) {
             throw invalid(name, valid);
         }
-        return path;
+        // A shell leaves the tilde of -Dname=~/file as it is.
+        return path != null && path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path;
     }
 
     private long size(String name) {
         if (!given.containsKey(name)) {
             return 0;
         }
-        String text = lowerCase(name, "");
-        int unit = text.isEmpty() ? 0 : SIZE_UNITS.indexOf(text.charAt(text.length() - 1)) + 1;
-        long count = number(unit == 0 ? text : text.substring(0, text.length() - 1));
-        int shift = 10 * unit;
-        if (count <= 0 || count > Long.MAX_VALUE >> shift) {
+        Matcher size = Pattern.compile("(\\d+(?:\\.\\d+)?) *(?:([kmgt])i?)?b?").matcher(lowerCase(name, ""));
+        double bytes = 0;
+        if (size.matches()) {
+            int unit = size.group(2) == null ? 0 : SIZE_UNITS.indexOf(size.group(2)) + 1;
+            bytes = Math.scalb(Double.parseDouble(size.group(1)), 10 * unit);
+        }
+        if (bytes < 1 || bytes >= Long.MAX_VALUE) {
             throw invalid(name, "a positive number of bytes, or one that ends in k, m, g or t, such as 2g");
         }
-        return count << shift;
+        return (long) bytes;
     }
 
     private String cacheFolder() {
