@@ -1,5 +1,6 @@
 #include "frontend/frontend.h"
 
+#include "frontend/identities.h"
 #include "frontend/inlining.h"
 #include "frontend/objects.h"
 #include "frontend/parser.h"
@@ -9,7 +10,7 @@ namespace sunda::frontend {
 namespace {
 
 /// Each attempt learns at least one lesson, and most kernels need none.
-constexpr int kMaxAttempts = 24;
+constexpr int kMaxAttempts = 30;
 /// Attempts that only improve the guesses of classes.
 constexpr int kMaxRefinements = 4;
 
@@ -74,8 +75,10 @@ std::unique_ptr<ir::Module> parse(const Request& request, Heap& heap, Program& p
     }
     const bool has_missed_classes =
         unit.has_guessed && sampler.has_late_classes() && refinements++ < kMaxRefinements;
-    if (!share_repeated_methods(unit, false) && !unit.is_outdated && !has_missed_classes)
-      return module;
+    const bool shares_more = attempt < kMaxAttempts / 3 && share_repeated_methods(unit, false);
+    if (shares_more || unit.is_outdated || has_missed_classes) continue;
+    drop_needless_identities(*module);
+    return module;
   }
   throw Refusal("is past the limit of work that the compiler does for one kernel");
 }

@@ -21,7 +21,7 @@ constexpr size_t kSmallMethod = 40;
 
 /// Sizes of a kernel past which copies are not worth LLVM's time. The user's own methods are more
 /// likely than the JDK's to be the hot ones, and to have temporaries that inlining removes.
-constexpr int kAmpleForJdk = 3'000, kAmpleForUser = 12'000;
+constexpr int kAmpleForJdk = 3'000, kAmpleForUser = 10'000;
 /// With all that it inlines in turn.
 constexpr int kLeastSharedSize = 100;
 
@@ -58,17 +58,31 @@ bool should_inline(const Path& path, const Method& method, std::span<Value* cons
 }
 
 bool share_repeated_methods(Unit& unit, bool is_past_limit) {
-  std::map<const Method*, int> large_copies;
-  bool found = false;
+  struct Copies {
+    int count = 0, size = 0;
+    bool saves_allocation = false;
+  };
+  std::map<const Method*, Copies> copies;
   for (const auto& [method, size, saves_allocation] : unit.inlined) {
-    if (saves_allocation && !is_past_limit && !method->owner->is_jdk) continue;
-    const int ample = method->owner->is_jdk ? kAmpleForJdk : kAmpleForUser;
-    if (unit.total_size() > ample && size >= kLeastSharedSize && !is_plumbing(*method) &&
-        ++large_copies[method] > 1) {
-      found |= unit.lessons.really_called.insert(method).second;
+    if (size < kLeastSharedSize || is_plumbing(*method)) continue;
+    Copies& known = copies[method];
+    known = {known.count + 1, known.size + size, known.saves_allocation || saves_allocation};
+  }
+  bool found = false;
+  const Method* largest = nullptr;
+  for (const InlinedCall& call : unit.inlined) {
+    const Copies& all = copies[call.method];
+    if (all.count < 2) continue;
+    if (is_past_limit || (call.method->owner->is_jdk && unit.total_size() > kAmpleForJdk)) {
+      found |= unit.lessons.really_called.insert(call.method).second;
+    } else if (!all.saves_allocation && !call.method->owner->is_jdk &&
+               all.size > copies[largest].size) {
+      largest = call.method;
     }
   }
-  return found;
+  // One at a time, as sharing a method also removes the copies of those that it calls.
+  if (largest == nullptr || unit.total_size() <= kAmpleForUser) return found;
+  return unit.lessons.really_called.insert(largest).second || found;
 }
 
 void count_bytecodes(const Path& path, int count) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/memory.h"
+#include "frontend/passing.h"
 
 namespace sunda::frontend {
 namespace {
@@ -77,6 +78,7 @@ class Materializer {
 
   void allocate(Member& member) {
     const VirtualObject& object = objects_.at(member.name);
+    note_allocation(path_, object);
     Value* identity = identity_of(object);
     const bool surely_new = object.is_unallocated && identity == object.identity;
     member.is_new =

@@ -8,6 +8,7 @@
 #include "frontend/instructions.h"
 #include "frontend/join.h"
 #include "frontend/objects.h"
+#include "frontend/real_calls.h"
 #include "frontend/throwing.h"
 
 namespace sunda::frontend {
@@ -241,17 +242,17 @@ class MethodParser {
 
   void parse_return(Path& path, Kind kind) {
     path.allow_forced_exit();
-    if (path.state.frames.size() == 1) return return_from_function(path, kind);
+    if (path.state.frames.size() == 1) return return_from_function(path);
     Value* result = kind == Kind::kVoid ? nullptr : path.pop();
     path.state.frames.pop_back();
     if (result != nullptr) path.push(result);
     returns().push_back(std::move(path));
   }
 
-  void return_from_function(Path& path, Kind kind) {
-    std::vector<Value*> results = carried_values(path.unit(), path.state);
-    if (kind != Kind::kVoid) results.push_back(materialize(path, path.peek()));
-    path.add(Op::kReturn, Type::kVoid, std::move(results));
+  void return_from_function(Path& path) {
+    const bool is_item = path.state.lane != nullptr;
+    path.add(Op::kReturn, Type::kVoid,
+             is_item ? carried_values(path.unit(), path.state) : results_of_callee(path));
     has_returned_ = true;
   }
 

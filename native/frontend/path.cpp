@@ -73,6 +73,14 @@ Value* Path::peek(int depth) const {
   return *slot;
 }
 
+std::vector<Value*> Path::arguments_of(const Method& method) const {
+  std::vector<Value*> arguments;
+  for (int depth = static_cast<int>(method.parameters.size()) - 1; depth >= 0; depth--) {
+    arguments.push_back(peek(depth));
+  }
+  return arguments;
+}
+
 void Path::drop(int count) {
   while (count-- > 0) pop();
 }

@@ -41,6 +41,8 @@ class Path : public ir::Builder {
   Value* pop();
   /// Counts values, not slots, from the top.
   Value* peek(int depth = 0) const;
+  /// The top of the stack, as a call of this method would take it.
+  std::vector<Value*> arguments_of(const Method& method) const;
   void drop(int count);
   void replace_operands(int count, Value* result);
 

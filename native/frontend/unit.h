@@ -14,6 +14,18 @@
 
 namespace sunda::frontend {
 
+/// How one value crosses a real call: see passing.h.
+struct Passing {
+  const Class* klass = nullptr;  ///< Null unless it goes by value.
+  std::vector<Passing> fields;
+  bool is_by_reference = false;  ///< For good.
+};
+
+struct Convention {
+  std::vector<Passing> parameters;
+  Passing result;
+};
+
 /// Parsing is optimistic. These are the hopes that earlier attempts have disproved.
 struct Lessons {
   /// Fields that the kernel writes, which therefore make no roots.
@@ -22,6 +34,7 @@ struct Lessons {
   std::set<const Method*> really_called;
   /// Real callees that have effects.
   std::set<const Method*> effectful;
+  std::map<const Method*, Convention> conventions;
   /// Full inlining is too large, so big methods are really called.
   bool inlines_sparingly = false;
   /// A sampled string is not Latin-1.

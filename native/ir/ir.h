@@ -63,6 +63,7 @@ enum class Op : uint8_t {
   kHasStack,  ///< Whether there is room for one more real call.
   kMaySpin,   ///< False once the item has passed such points too often.
   kRandom,
+  kResult,       ///< (call): its result number `bits`.
   kLoadScratch,  ///< (index) of `kind`, in `Program::scratch[bits]`. As kLoadElement, it may have a
                  ///< condition.
 
@@ -80,7 +81,7 @@ enum class Op : uint8_t {
   kJump,
   kBranch,  ///< To the first successor if true.
   kSwitch,  ///< To successor k + 1 for `keys[k]`, or else the first.
-  kReturn,  ///< The result, or in the item's function the carried values.
+  kReturn,  ///< The results, or in the item's function the carried values.
   kExit,
 };
 
@@ -178,7 +179,7 @@ struct Block {
 struct Function {
   std::string name;
   std::vector<Type> parameters;
-  Type result = Type::kVoid;
+  std::vector<Type> results;
   /// A callee without effects writes no records: its caller exits in its stead.
   bool has_effects = false;
   std::vector<Block*> blocks;

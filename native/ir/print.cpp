@@ -9,15 +9,15 @@ namespace sunda::ir {
 namespace {
 
 constexpr std::array kOpNames = {
-    "const",      "undefined",     "root",          "item",         "carried",     "parameter",
-    "virtual",    "add",           "sub",           "mul",          "div",         "rem",
-    "neg",        "shl",           "shr",           "ushr",         "and",         "or",
-    "xor",        "min",           "max",           "convert",      "bitcast",     "compare",
-    "order",      "select",        "math",          "phi",          "length",      "class_id",
-    "is_subtype", "load_field",    "load_element",  "identity",     "new",         "new_array",
-    "has_stack",  "may_spin",      "random",        "load_scratch", "store_field", "store_element",
-    "atomic",     "store_scratch", "clear_scratch", "poll",         "guard",       "call",
-    "jump",       "branch",        "switch",        "return",       "exit"};
+    "const",         "undefined",  "root",          "item",          "carried",      "parameter",
+    "virtual",       "add",        "sub",           "mul",           "div",          "rem",
+    "neg",           "shl",        "shr",           "ushr",          "and",          "or",
+    "xor",           "min",        "max",           "convert",       "bitcast",      "compare",
+    "order",         "select",     "math",          "phi",           "length",       "class_id",
+    "is_subtype",    "load_field", "load_element",  "identity",      "new",          "new_array",
+    "has_stack",     "may_spin",   "random",        "result",        "load_scratch", "store_field",
+    "store_element", "atomic",     "store_scratch", "clear_scratch", "poll",         "guard",
+    "call",          "jump",       "branch",        "switch",        "return",       "exit"};
 static_assert(kOpNames.size() == static_cast<size_t>(Op::kExit) + 1);
 
 constexpr std::array kPredicateNames = {"eq", "ne", "lt", "ge", "gt", "le", "below", "not_below"};
@@ -100,9 +100,11 @@ std::string to_string(const Value& value) {
 std::string to_string(const Module& module) {
   std::string text;
   for (const Function* function : module.functions) {
-    text += fmt::format("function {} {}(", name_of(function->result), function->name);
+    text += fmt::format("function {}(", function->name);
     for (const Type type : function->parameters) text += fmt::format(" {}", name_of(type));
-    text += function->has_effects ? " ) effects\n" : " )\n";
+    text += " )";
+    for (const Type type : function->results) text += fmt::format(" {}", name_of(type));
+    text += function->has_effects ? " effects\n" : "\n";
     for (const Block* block : function->blocks) {
       text += fmt::format("b{}: from{}\n", block->id, block_names(block->predecessors));
       for (const Value* value : block->values) text += fmt::format("  {}\n", to_string(*value));

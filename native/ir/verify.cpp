@@ -13,7 +13,10 @@ namespace {
 class Verifier {
  public:
   Verifier(const Module& module, const Function& function)
-      : function_(function), graph_(function.graph()), place_(module.value_count, -1) {}
+      : function_(function),
+        item_(module.functions[0]),
+        graph_(function.graph()),
+        place_(module.value_count, -1) {}
 
   void run() {
     if (graph_.order().size() != function_.blocks.size()) fail("has an unreachable block");
@@ -85,6 +88,11 @@ class Verifier {
       expect(0, Type::kBoolean);
     }
     if (value.is(Op::kCompare) || value.is(Op::kOrder)) expect(1, value.args[0]->type);
+    if (value.is(Op::kCall) || (value.is(Op::kReturn) && &function_ != item_)) {
+      const auto& types = value.is(Op::kCall) ? value.callee->parameters : function_.results;
+      require(types.size() == value.args.size(), value, "has the wrong number of operands");
+      for (size_t i = 0; i < types.size(); i++) expect(i, types[i]);
+    }
     if (value.is_element_access()) expect(1, Type::kInt);
     const bool shifts = value.op >= Op::kShl && value.op <= Op::kUshr;
     if (value.is(Op::kPhi) || (value.op >= Op::kAdd && value.op <= Op::kMax)) {
@@ -95,6 +103,7 @@ class Verifier {
   }
 
   const Function& function_;
+  const Function* item_;
   Graph graph_;
   std::vector<int> place_;
 };

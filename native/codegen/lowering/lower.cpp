@@ -1,6 +1,6 @@
 // Functions, control flow, calls and exits.
 //
-// A real callee takes `Fixed` arguments and then its own. It gives a status and its result. The
+// A real callee takes `Fixed` arguments and then its own. It gives a status and its results. The
 // status is 0, or else the exit that began the unwinding, plus one, with a class id above it.
 #include "codegen/lowering/lower.h"
 
@@ -134,6 +134,7 @@ class FunctionLowering {
       case Op::kRandom: return b_.call("sunda_random", type_of(value), b_.lane);
       case Op::kHasStack: return has_stack();
       case Op::kCall: return call(value);
+      case Op::kResult: return b_.CreateExtractValue(b_[value.args[0]], 1 + value.bits);
       case Op::kPoll: poll(value); break;
       case Op::kGuard: guard(value); break;
       case Op::kExit: leave(*value.exit, status_of(*value.exit)); break;
@@ -189,7 +190,7 @@ class FunctionLowering {
     Value* status = b_.CreateExtractValue(outcome, 0);
     leave_unless(b_.CreateIsNull(status), *value.exit, status);
     if (unit_.kernel.target.polls) addresses_->reload(value);
-    return value.type == Kind::kVoid ? nullptr : b_.CreateExtractValue(outcome, 1);
+    return outcome;
   }
 
   void guard(const ir::Value& value) {
@@ -252,8 +253,8 @@ class FunctionLowering {
   void give(Value* status, const ir::Value* returning) {
     Value* outcome =
         b_.CreateInsertValue(Constant::getNullValue(b_.function.getReturnType()), status, 0);
-    if (returning != nullptr && !returning->args.empty()) {
-      outcome = b_.CreateInsertValue(outcome, b_[returning->args[0]], 1);
+    for (size_t k = 0; returning != nullptr && k < returning->args.size(); k++) {
+      outcome = b_.CreateInsertValue(outcome, b_[returning->args[k]], 1 + k);
     }
     b_.CreateRet(outcome);
   }
@@ -300,7 +301,7 @@ Function* declare_callee(Module& module, const ir::Function& callee) {
   for (const ir::Type type : callee.parameters)
     parameters.push_back(value_type(b.getContext(), type));
   SmallVector<Type*> outcome = {b.getInt32Ty()};
-  if (callee.result != Kind::kVoid) outcome.push_back(value_type(b.getContext(), callee.result));
+  for (const ir::Type type : callee.results) outcome.push_back(value_type(b.getContext(), type));
   auto* type = FunctionType::get(StructType::get(b.getContext(), outcome), parameters, false);
   Function* function = Function::Create(type, GlobalValue::InternalLinkage, callee.name, module);
   function->setDoesNotThrow();

@@ -32,6 +32,16 @@ TEST(EscapeAnalysis, RemovesMutableObjectsIteratorsBoxesAndLambdas) {
     b[i] = sum.value;)java"));
 }
 
+TEST(EscapeAnalysis, PassesValuesThroughRecursion) {
+  const Compiled compiled("b[i] = walk(new Vec(i, 1), a[i]).x();", std::string(kClasses) + R"java(
+    static Vec walk(Vec v, int steps) {
+      return steps == 0 ? origin : v.x() == 7 ? v : walk(v.plus(v), steps - 1).plus(v);
+    })java");
+  EXPECT_EQ(compiled.count(ir::Op::kCall), 2);
+  EXPECT_FALSE(compiled.program.allocates);
+  EXPECT_EQ(compiled.count(ir::Op::kIdentity), 0);
+}
+
 TEST(EscapeAnalysis, UnrollsALoopOverASmallArray) {
   const Compiled compiled("int[] t = {i, 2, n}; for (int x : t) b[i] += x;");
   EXPECT_FALSE(compiled.program.allocates);

@@ -3,6 +3,8 @@ package fuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -94,8 +96,9 @@ public final class Main {
     }
 
     private void test(Case program, WorkerProcess worker, Javac javac) throws IOException {
+        Instant start = Instant.now();
         Verdict verdict = worker.judge(program);
-        tally.add(program.seed(), verdict);
+        tally.add(program.seed(), verdict, Duration.between(start, Instant.now()));
         if (verdict.failure() == null) {
             return;
         }

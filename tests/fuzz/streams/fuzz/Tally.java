@@ -1,5 +1,6 @@
 package fuzz;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -15,8 +16,14 @@ final class Tally {
     private int offloaded;
     private long items;
     private long jvmItems;
+    private Duration longest = Duration.ZERO;
+    private long slowestSeed;
 
-    synchronized void add(long seed, Verdict verdict) {
+    synchronized void add(long seed, Verdict verdict, Duration time) {
+        if (time.compareTo(longest) > 0) {
+            longest = time;
+            slowestSeed = seed;
+        }
         programs++;
         failures += verdict.failure() == null ? 0 : 1;
         offloaded += verdict.isOffloaded() ? 1 : 0;
@@ -37,6 +44,7 @@ final class Tally {
         reasons.entrySet().stream().sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
                 .limit(REASONS_SHOWN).forEach(reason -> System.out.printf("%6d mostly on the JVM, as seed %d: %s%n",
                         reason.getValue(), examples.get(reason.getKey()), reason.getKey()));
+        System.out.printf("The slowest was seed %d, in %d ms.%n", slowestSeed, longest.toMillis());
         System.out.printf(Locale.ROOT, "%d programs, %d failed. %.1f%% ran mostly on %s, and %.1f%% of %d items did.%n",
                 programs, failures, 100.0 * offloaded / programs, device, 100.0 * (items - jvmItems) / items, items);
     }
