@@ -60,20 +60,23 @@ void order(Path& path, int64_t if_nan) {
   path.replace_operands(2, result);
 }
 
+/// SundaLibrary makes its own checks, before it has any effect.
+bool needs_checks(Path& path) {
+  return path.frame().method->owner->name != "java/util/stream/SundaLibrary";
+}
+
 /// The array is `depth` values down the stack, under its index.
 Location checked_element(Path& path, int depth, Kind kind) {
   Value* array = path.peek(depth);
   Value* index = path.peek(depth - 1);
-  // SundaLibrary makes its own checks, before it has any effect.
-  if (!path.is_in_library()) check_bounds(path, array, index);
+  if (needs_checks(path)) check_bounds(path, array, index);
   if (kind == Kind::kByte) kind = linked(path, path.stamp(array).bound).element;
   return Location::element(array, index, kind);
 }
 
 void store_element(Path& path, Kind kind) {
   const Location place = checked_element(path, 2, kind);
-  if (kind == Kind::kRef && !path.is_in_library())
-    check_array_store(path, place.object, path.peek());
+  if (kind == Kind::kRef && needs_checks(path)) check_array_store(path, place.object, path.peek());
   store(path, place);
   path.drop(3);
 }

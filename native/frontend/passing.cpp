@@ -74,7 +74,8 @@ void take_apart(Path& path, const Passing& passing, Value* value, std::vector<Va
   words.push_back(is_virtual ? path.state.objects.at(value).identity : value);
   const std::vector<const Field*> fields = passing.klass->instance_fields();
   for (size_t k = 0; k < fields.size(); k++) {
-    Value* field = path.stamp(value).is_null ? path.undefined(stack_kind(fields[k]->kind)) : load(path, Location::of(value, *fields[k]));
+    Value* field = path.stamp(value).is_null ? path.undefined(stack_kind(fields[k]->kind))
+                                             : load(path, Location::of(value, *fields[k]));
     if (is_virtual && field->type == Type::kRef) {
       path.unit().sampler.send({fields[k], 0}, path.stamp(field).samples);
     }

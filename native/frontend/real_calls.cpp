@@ -136,6 +136,7 @@ void really_call(Path& path, const Method& method) {
   path.guard(path.add(Op::kHasStack, Type::kBoolean), ExitReason::kStackExhausted,
              what + " too deeply");
   const bool has_effects = callee->has_effects;
+  if (has_effects && path.is_in_library()) path.unsupported(what);
   if (has_effects) path.drop(count);
   ir::Exit& exit = capture(
       path, path.dead_end(has_effects ? ExitReason::kCallee : ExitReason::kUnsupported, what));

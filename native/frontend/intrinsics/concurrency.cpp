@@ -39,6 +39,23 @@ bool clock_as_seed(const Call& call) {
          call.give(call.path.constant(Type::kLong, 0));
 }
 
+/// For a method of an adder or accumulator that takes one number.
+bool update_base(const Call& call) {
+  call_stand_in(call.path, call.method.name,
+                "(Ljava/lang/Object;" + call.method.descriptor.substr(1));
+  return true;
+}
+
+/// Reads the field `detail`, or with more arguments compares and exchanges it.
+bool access_field(const Call& call) {
+  const Class* bound = call.path.stamp(call.argument(0)).bound;
+  const Field* field = bound != nullptr ? bound->find_field(call.detail) : nullptr;
+  if (field == nullptr || !field->owner->is_jdk) return false;
+  const Location place = Location::of(call.argument(0), *field);
+  return call.give(call.count() == 1 ? load(call.path, place)
+                                     : atomic(call.path, place, ir::Atomic::kCompareExchange));
+}
+
 }  // namespace
 
 void add_concurrency(Table& table) {
@@ -53,7 +70,13 @@ void add_concurrency(Table& table) {
       {"java/util/concurrent/ThreadLocalRandom.current", {shared_instance}},
       {"java/util/concurrent/ThreadLocalRandom.nextGaussian", {gaussian}},
       {"java/util/concurrent/ThreadLocalRandom.nextSeed", {random_bits}},
+      {"java/util/concurrent/atomic/DoubleAccumulator.accumulate", {update_base}},
+      {"java/util/concurrent/atomic/DoubleAdder.add", {update_base}},
+      {"java/util/concurrent/atomic/LongAccumulator.accumulate", {update_base}},
       {"java/util/concurrent/atomic/LongAdder.add", {add_to_base}},
+      {"java/util/stream/SundaLibrary.baseOf", {access_field, "base"}},
+      {"java/util/stream/SundaLibrary.exchangeBase", {access_field, "base"}},
+      {"java/util/stream/SundaLibrary.functionOf", {access_field, "function"}},
       {"java/util/stream/SundaLibrary.randomBits", {random_bits}},
       {"jdk/internal/misc/Unsafe.storeFence", {nothing}},
       {"jdk/internal/misc/Unsafe.storeStoreFence", {nothing}},

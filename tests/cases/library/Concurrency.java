@@ -4,6 +4,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntToLongFunction;
@@ -15,6 +16,7 @@ public class Concurrency {
 
     public static void main(String[] args) {
         LongAdder adder = new LongAdder();
+        DoubleAdder reals = new DoubleAdder();
         LongAccumulator most = new LongAccumulator(Math::max, 0);
         AtomicBoolean seen = new AtomicBoolean();
         AtomicLong least = new AtomicLong(Long.MAX_VALUE);
@@ -24,6 +26,10 @@ public class Concurrency {
         int[] compacted = new int[N];
         run("adder", i -> {
             adder.increment();
+            return i;
+        });
+        run("double adder", i -> {
+            if (i % 100 == 0) reals.add(i * 0.5);
             return i;
         });
         run("accumulator", i -> {
@@ -43,7 +49,7 @@ public class Concurrency {
         run("compact", i -> i % 3 == 0 ? compacted[next.getAndIncrement()] = i : 0);
         run("lazy static", i -> squares()[i % 10]);
         run("local locks", i -> new StringBuffer().append(i).append('x').toString().hashCode());
-        System.out.println(adder + " " + most + " " + seen + " " + least + " " + best + " " + slots.get(77)
+        System.out.println(adder + " " + reals + " " + most + " " + seen + " " + least + " " + best + " " + slots.get(77)
                 + " " + Arrays.stream(compacted).sum());
     }
 

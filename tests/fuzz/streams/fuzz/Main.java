@@ -1,6 +1,7 @@
 package fuzz;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,12 +16,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 
 /** Generates random stream programs, runs them with and without Sunda, and shrinks those that differ. */
 public final class Main {
-    private static final int BATCH = 20;
+    private static final int BATCH = 10;
 
     private final Options options;
     /** Null if the programs are to be generated. */
@@ -43,7 +45,14 @@ public final class Main {
             System.exit(2);
             return;
         }
-        System.exit(new Main(options).run() ? 0 : 1);
+        int status = 1;
+        try {
+            status = new Main(options).run() ? 0 : 1;
+        } catch (IOException | ExecutionException e) {
+            e.printStackTrace();
+        }
+        ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+        System.exit(status);
     }
 
     private boolean run() throws IOException, InterruptedException, ExecutionException {
@@ -54,12 +63,11 @@ public final class Main {
         }
         Files.createDirectories(options.failures());
         ExecutorService pool = Executors.newFixedThreadPool(options.jobs());
-        try {
-            for (Future<Void> job : pool.invokeAll(Collections.<Callable<Void>>nCopies(options.jobs(), this::work))) {
+        List<Callable<Void>> jobs = Collections.nCopies(options.jobs(), this::work);
+        for (Future<Void> job : pool.invokeAll(jobs, options.seconds(), TimeUnit.SECONDS)) {
+            if (!job.isCancelled()) {
                 job.get();
             }
-        } finally {
-            pool.shutdown();
         }
         if (options.write() != null) {
             Corpus.write(options.write(), written);
@@ -98,6 +106,9 @@ public final class Main {
     private void test(Case program, WorkerProcess worker, Javac javac) throws IOException {
         Instant start = Instant.now();
         Verdict verdict = worker.judge(program);
+        if (Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException("the time is up");
+        }
         tally.add(program.seed(), verdict, Duration.between(start, Instant.now()));
         if (verdict.failure() == null) {
             return;

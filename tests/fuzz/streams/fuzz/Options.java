@@ -8,12 +8,14 @@ import java.util.List;
 import java.util.Map;
 
 /** The command line. */
-record Options(long seed, int count, String device, int jobs, String jar, String java, Duration shrinking,
-        double leastOffloaded, Path failures, Path write, Path read, boolean prints, List<String> flags) {
+record Options(long seed, int count, long seconds, String device, int jobs, String jar, String java,
+        Duration shrinking, double leastOffloaded, Path failures, Path write, Path read, boolean prints,
+        List<String> flags) {
     static final String USAGE = """
             usage: tests/fuzz/run-streams [OPTION VALUE]... [JVM FLAG]...
               --seed N          the first program's seed (1)
               --count N         how many programs (100)
+              --seconds N       stop after so long, and count the programs that have finished
               --device NAME     cpu, sim or cuda; jvm checks the generator itself (sim)
               --jobs N          JVMs at once (one for each core)
               --jar FILE        Sunda (build/sunda.jar)
@@ -40,7 +42,9 @@ record Options(long seed, int count, String device, int jobs, String jar, String
             }
         }
         return new Options(Long.parseUnsignedLong(given.getOrDefault("--seed", "1")),
-                Integer.parseInt(given.getOrDefault("--count", "100")), given.getOrDefault("--device", "sim"),
+                Integer.parseInt(given.getOrDefault("--count", "100")),
+                Long.parseLong(given.getOrDefault("--seconds", "" + Integer.MAX_VALUE)),
+                given.getOrDefault("--device", "sim"),
                 Integer.parseInt(given.getOrDefault("--jobs", "" + Runtime.getRuntime().availableProcessors())),
                 given.getOrDefault("--jar", "build/sunda.jar"),
                 given.getOrDefault("--java", System.getProperty("java.home") + "/bin/java"),

@@ -1,5 +1,8 @@
 package java.util.stream;
 
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.LongBinaryOperator;
+
 /**
  * Stand-ins for JDK methods that are native or do not suit a kernel. Kernels inline them; the JVM never runs them.
  *
@@ -18,6 +21,32 @@ final class SundaLibrary {
 
     static double gaussian(Object generator) {
         return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+    }
+
+    // Under contention the JDK spreads these over cells, by thread. A kernel keeps trying the base.
+
+    static void accumulate(Object accumulator, long value) {
+        LongBinaryOperator function = (LongBinaryOperator) functionOf(accumulator);
+        long old;
+        do {
+            old = baseOf(accumulator);
+        } while (!replaceBase(accumulator, old, function.applyAsLong(old, value)));
+    }
+
+    static void accumulate(Object accumulator, double value) {
+        DoubleBinaryOperator function = (DoubleBinaryOperator) functionOf(accumulator);
+        long old;
+        do {
+            old = baseOf(accumulator);
+        } while (!replaceBase(accumulator, old,
+                Double.doubleToRawLongBits(function.applyAsDouble(Double.longBitsToDouble(old), value))));
+    }
+
+    static void add(Object adder, double value) {
+        long old;
+        do {
+            old = baseOf(adder);
+        } while (!replaceBase(adder, old, Double.doubleToRawLongBits(Double.longBitsToDouble(old) + value)));
     }
 
     static Enum<?> enumValueOf(Class<?> type, String name) {
@@ -122,6 +151,10 @@ final class SundaLibrary {
         }
     }
 
+    private static boolean replaceBase(Object striped, long old, long value) {
+        return value == old || exchangeBase(striped, old, value) == old;
+    }
+
     private static LongStream longRange(long from, long to, boolean isClosed) {
         if (to - from + 1 <= 0) {
             throw new IllegalArgumentException();
@@ -206,6 +239,12 @@ final class SundaLibrary {
     private static native void requireStorable(Object array, Object value);
 
     private static native void swap(Object array, int a, int b);
+
+    private static native Object functionOf(Object accumulator);
+
+    private static native long baseOf(Object striped);
+
+    private static native long exchangeBase(Object striped, long expected, long value);
 
     private static native long firstByteOffset();
 
