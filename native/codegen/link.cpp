@@ -15,7 +15,7 @@ namespace {
 
 using namespace llvm;
 
-/// A math function with more calls than this stays a function, to bound the time to compile.
+/// A large function with more calls than this is not inlined, to bound the time to compile.
 constexpr unsigned kMaxInlinedCalls = 12;
 
 /// No target has an exact remainder instruction.
@@ -48,8 +48,11 @@ void adapt(Function& function, const Module& user) {
     if (attribute.isStringAttribute()) function.removeFnAttr(attribute.getKindAsString());
   }
   const Function* declared = user.getFunction(function.getName());
-  const bool many_calls = function.getName().starts_with("sunda_math_") && declared != nullptr &&
-                          declared->hasNUsesOrMore(kMaxInlinedCalls + 1);
+  const StringRef name = function.getName();
+  const bool is_large = name.starts_with("sunda_math_") || name.starts_with("sunda_allocate_") ||
+                        name == "sunda_add_record";
+  const bool many_calls =
+      is_large && declared != nullptr && declared->hasNUsesOrMore(kMaxInlinedCalls + 1);
   if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::NoInline) && !many_calls) {
     function.addFnAttr(Attribute::AlwaysInline);
   }

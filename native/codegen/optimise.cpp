@@ -1,6 +1,7 @@
 #include "codegen/optimise.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
@@ -102,6 +103,9 @@ FunctionPassManager unroll() {
                                        on_loops_with_memory(hoist_invariants()), DivRemPairsPass());
 }
 
+/// Copying the loops of so much code would cost seconds, and overflow the instruction cache.
+bool is_huge(Module& module) { return module.getInstructionCount() > 5000; }
+
 }  // namespace
 
 void simplify(Module& module, TargetMachine& machine) {
@@ -118,6 +122,7 @@ void simplify(Module& module, TargetMachine& machine) {
 }
 
 void finish_scalar(Module& module, TargetMachine& machine) {
+  if (is_huge(module)) return inline_and_run(module, machine, on_functions(tidy()));
   inline_and_run(
       module, machine,
       on_functions(
@@ -134,6 +139,7 @@ void finish_widened(Module& module, TargetMachine& machine) {
 }
 
 void finish_for_gpu(Module& module, TargetMachine& machine) {
+  if (is_huge(module)) return inline_and_run(module, machine, on_functions(tidy()));
   inline_and_run(
       module, machine,
       on_functions(tidy(), on_loops_with_memory(hoist_invariants()), on_loops(IndVarSimplifyPass()),

@@ -92,7 +92,10 @@ class Analysis {
     std::array<Interval, 3> operands;
     for (size_t k = 0; k < step.operands.size(); k++) {
       operands[k] = read(step.operands[k]);
-      if (operands[k].is_empty()) return {};
+      if (operands[k].is_empty()) {
+        facts(*step.value) = kNoWrap | kNonNegative;  // Anything holds where no item goes.
+        return {};
+      }
     }
     const Outcome outcome = evaluate(*step.value, std::span(operands).first(step.operands.size()));
     facts(*step.value) = outcome.facts;

@@ -28,6 +28,8 @@ struct FieldSlot {
 struct Shape {
   int bytes = 0;  ///< A multiple of 8. For an array, its header alone.
   uint64_t type_tests = 0;
+  /// The kernel cannot tell copies of an instance apart, and a copy is small and leads nowhere.
+  bool may_be_copied = false;
   std::vector<FieldSlot> fields;
 };
 
@@ -45,6 +47,9 @@ struct ImageLayout {
   std::vector<const Class*> classes;
   /// Bit k of a shape's `type_tests` tells whether it is a subtype of `tested[k]`.
   std::vector<const Class*> tested;
+  /// For each comparison of references, a class that both are instances of if they are the same
+  /// object; null for any.
+  std::vector<const Class*> compared;
   /// Offsets are not set here.
   std::vector<FieldSlot> fields;
   /// By Kind: what is done to arrays that the kernel reaches through handles. With no access, an

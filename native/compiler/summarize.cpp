@@ -120,6 +120,8 @@ class Summarizer {
       if (value.observes) observers_.push_back(&value);
       has_deltas_ |= !value.is_local && !value.observes;
     }
+    if (value.atomic == Atomic::kCompareExchange && value.kind == Kind::kRef)
+      layout_.compared.push_back(nullptr);
     if (value.is_local) return;
     access.read |= !value.writes() || value.is(Op::kAtomic);
     access.written |= value.writes();

@@ -55,7 +55,8 @@ ArrayBinding::ArrayBinding(const Round& round) : arrays_(round.arrays) {
   const auto written_inside = [&](const ArrayUse& use) {
     return changes(use.access) && array_of_root[first_alias(program, use.root)] < 0;
   };
-  writes_arena_ = changes_objects(program) || std::ranges::any_of(program.arrays, written_inside);
+  writes_objects_ = changes_objects(program) || std::ranges::any_of(program.arrays, written_inside);
+  writes_arena_ = writes_objects_ && (round.arena_is_writable || program.needs_validation);
 }
 
 std::vector<int64_t> launch_argument(const Round& round, const LaunchShape& shape, Range items,

@@ -26,7 +26,9 @@ class ArrayBinding {
  public:
   explicit ArrayBinding(const Round& round);
 
-  /// Some array that the kernel writes, or some other object, may be in the arena.
+  /// The kernel may write through handles, or to an array in the arena.
+  bool writes_objects() const { return writes_objects_; }
+  /// Some of what it may write does lie in the arena.
   bool writes_arena() const { return writes_arena_; }
 
   /// Those of `Round::residence` that the kernel may write.
@@ -64,7 +66,7 @@ class ArrayBinding {
   std::span<const OutsideArray> arrays_;
   std::vector<BoundInput> inputs_;
   std::vector<int32_t> written_residents_;
-  bool writes_arena_ = false;
+  bool writes_objects_ = false, writes_arena_ = false;
 };
 
 inline constexpr size_t kLaunchWords = sizeof(abi::Launch) / sizeof(int64_t);

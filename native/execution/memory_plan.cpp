@@ -33,7 +33,7 @@ MemoryPlan::MemoryPlan(const Round& round, const ArrayBinding& binding)
     : arrays(round.arrays.size()), round_(round) {
   fit_items();
   const bool shares_state =
-      binding.writes_arena() || round.program.allocates || !binding.written_residents().empty();
+      binding.writes_objects() || round.program.allocates || !binding.written_residents().empty();
   cut_slices(shares_state ? 1 : count_slices());
   if (!slices_write_apart()) cut_slices(1);
   lay_out();
@@ -184,7 +184,7 @@ Range MemoryPlan::reads(int k, int32_t array) const {
 }
 
 Range MemoryPlan::marked(int k, int32_t array) const {
-  // Stores through handles count as writes to the arena, so there are none if there are slices.
+  // There are no stores through handles if there are slices.
   if (slices.size() == 1 || arrays[array].marked.empty()) return arrays[array].marked;
   return intersection(arrays[array].marked, slices[k].writes[round_.arrays[array].use]);
 }

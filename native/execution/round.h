@@ -75,6 +75,8 @@ struct Round {
   /// if the kernel uses no handle and does not allocate. The round changes only `data` and `dirty`
   /// in the headers of outside arrays, and perhaps `observed` flags.
   std::span<std::byte> arena;
+  /// False if none of the locations that the program may write happens to be in it.
+  bool arena_is_writable = true;
   abi::Handle type_tests = 0;
 
   /// The round ends soon after this many records.

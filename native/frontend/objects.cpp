@@ -225,6 +225,11 @@ Value* is_same_object(Path& path, Value* a, Value* b) {
     a = object.identity;
     if (other != nullptr) b = other->identity;
   }
+  if (!first.is_null && !second.is_null) {
+    const bool first_tells = first.is_exact || second.bound == nullptr ||
+                             (first.bound != nullptr && first.bound->is_subtype_of(*second.bound));
+    path.unit().program.layout.compared.push_back(first_tells ? first.bound : second.bound);
+  }
   return path.compare(Predicate::kEq, a, b);
 }
 

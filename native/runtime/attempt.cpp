@@ -41,17 +41,20 @@ Range Attempt::touched(size_t use) const {
   return {std::min(reads.begin, writes.begin), std::max(reads.end, writes.end)};
 }
 
-bool Attempt::find_kernel(Pinning pinning) {
+bool Attempt::choose_kernel(Pinning pinning, Range call, bool waits) {
   const Target target = target_for(device_, program(), pinning);
   kernels_ = variant_->find_kernel(device_, target, footprint_.proofs);
+  if (kernels_ != nullptr) return true;
+  // The analysis may prove less of some items than of all, though what holds for all holds for
+  // some.
+  const Proofs proofs = footprint_of(program(), root_values_, call).proofs;
+  kernels_ = variant_->find_kernel(device_, target, proofs);
+  if (kernels_ == nullptr && waits) {
+    const Stopwatch watch;
+    kernels_ = &variant_->make_kernel(device_, target, proofs);
+    compile_time_ = watch.elapsed();
+  }
   return kernels_ != nullptr;
-}
-
-void Attempt::make_kernel(Pinning pinning, Range call) {
-  const Target target = target_for(device_, program(), pinning);
-  const Proofs proofs =
-      footprint_of(program(), root_values_, call).proofs.common_with(footprint_.proofs);
-  kernels_ = &variant_->make_kernel(device_, target, proofs);
 }
 
 void Attempt::run(const HeapImage& image, Options options) {
@@ -70,6 +73,7 @@ void Attempt::run(const HeapImage& image, Options options) {
                        .arrays = image.arrays,
                        .residence = image.residence,
                        .arena = image.arena,
+                       .arena_is_writable = image.arena_is_writable,
                        .type_tests = image.type_tests,
                        .record_limit = record_limit,
                        .item_limit = kernels_->is_open() ? trial_items() : INT64_MAX,

@@ -19,6 +19,7 @@ struct HeapImage {
   Residence* residence;
   ArrayTable& table;
   std::span<std::byte> arena;
+  bool arena_is_writable = true;
   abi::Handle type_tests = 0;
 };
 
@@ -42,10 +43,10 @@ class Attempt {
   /// Bounds on the elements that the items read or write, of one of `Program::arrays`.
   Range touched(size_t use) const;
 
-  /// Returns whether a kernel is ready. Throws Refusal, as does the next.
-  bool find_kernel(Pinning pinning);
-  /// Compiles one that serves all the items of `call`, so that later rounds need no other.
-  void make_kernel(Pinning pinning, Range call);
+  /// Returns whether a kernel is ready. If it `waits`, it compiles one that serves all the items of
+  /// `call`, so that later rounds need no other. Throws Refusal.
+  bool choose_kernel(Pinning pinning, Range call, bool waits);
+  std::chrono::nanoseconds compile_time() const { return compile_time_; }
 
   /// Runs some of the items, and learns from those that exit.
   void run(const HeapImage& image, Options options);
@@ -71,6 +72,7 @@ class Attempt {
   const Footprint footprint_;
   Variant::Kernels* kernels_ = nullptr;
 
+  std::chrono::nanoseconds compile_time_{};
   RoundResult result_;
   ExitedItems exited_;
   std::map<int, int64_t> causes_;

@@ -21,7 +21,7 @@ const BootField kIsOrdered{kDescription, "isOrdered", "Z"};
 const BootField kPublishes{kDescription, "publishes", "Z"};
 
 constexpr const char* kShape = "java/util/stream/SundaImageShape";
-const BootMethod kNewShape{kShape, "<init>", "(Ljava/lang/Class;IIJI)V"};
+const BootMethod kNewShape{kShape, "<init>", "(Ljava/lang/Class;IIJIZ)V"};
 const BootMethod kAddField{kShape, "addField", "(IIJILjava/lang/Class;)V"};
 
 /// As SundaImageAccess has it.
@@ -75,7 +75,9 @@ void describe_program(JNIEnv* env, jobject description, const Program& program) 
       kAddClass.call<void>(env, description, jni_class(*klass));
     }
   }
-  const bool needs_probe = std::ranges::any_of(program.exits, is_curable, &ExitPoint::reason);
+  const bool needs_probe = std::ranges::any_of(program.exits, [](const ExitPoint& exit) {
+    return is_curable(exit.reason) || exit.may_be_caught;
+  });
   env->SetBooleanField(description, kNeedsArena.id(env), static_cast<jboolean>(has_arena));
   env->SetBooleanField(description, kNeedsProbe.id(env), static_cast<jboolean>(needs_probe));
   const bool has_atomics = program.needs_validation ||
@@ -93,9 +95,9 @@ jobject describe_shape(JNIEnv* env, Variant& variant, const Class* klass) {
   const jint id = klass == nullptr ? 0 : variant.id_of(*klass);
   const jint bytes = std::max(shape.bytes, abi::kHandleBytes);
   const Kind element = klass == nullptr ? Kind::kVoid : klass->element;
-  jobject described =
-      kNewShape.construct(env, jni_class_or_null(klass), id, bytes,
-                          static_cast<jlong>(shape.type_tests), static_cast<jint>(element));
+  jobject described = kNewShape.construct(
+      env, jni_class_or_null(klass), id, bytes, static_cast<jlong>(shape.type_tests),
+      static_cast<jint>(element), static_cast<jboolean>(shape.may_be_copied));
   for (const auto& [field, offset, access] : shape.fields) {
     kAddField.call<void>(env, described, static_cast<jint>(field->kind), to_bits(access),
                          jlong{field->owner->offset_of(*field)}, jint{offset},

@@ -8,7 +8,6 @@
 #include "runtime/bridge.h"
 #include "runtime/frames.h"
 #include "runtime/statistics.h"
-#include "support/stopwatch.h"
 
 namespace sunda {
 namespace {
@@ -140,22 +139,19 @@ SUNDA_NATIVE(jboolean, SundaEngineRound,
                            jlong call_begin, jlong call_end, jboolean wait, jobject statistics) {
   return bridge_call(env, [&]() -> jboolean {
     Attempt& attempt = *from_jlong<Attempt>(address);
-    const Pinning pinning = pinning_for(env, outside_arrays);
-    if (attempt.find_kernel(pinning)) return JNI_TRUE;
-    if (wait == JNI_FALSE) return JNI_FALSE;
-    const Stopwatch watch;
-    attempt.make_kernel(pinning, {call_begin, call_end});
-    Statistics(env, statistics).add_compilation(watch.elapsed());
-    return JNI_TRUE;
+    const bool is_ready = attempt.choose_kernel(pinning_for(env, outside_arrays),
+                                                {call_begin, call_end}, wait != JNI_FALSE);
+    Statistics(env, statistics).add_compilation(attempt.compile_time());
+    return static_cast<jboolean>(is_ready);
   });
 }
 
-SUNDA_NATIVE(void, SundaEngineRound, launch)(JNIEnv* env, jobject round, jlong address,
-                                             jlongArray java_inputs, jobjectArray java_arrays_table,
-                                             jintArray descriptions, jint array_count,
-                                             jlong residence, jlong arena, jlong arena_bytes,
-                                             jint type_tests, jint record_limit, jboolean timed,
-                                             jboolean waits, jobject job, jobject statistics) {
+SUNDA_NATIVE(void, SundaEngineRound,
+             launch)(JNIEnv* env, jobject round, jlong address, jlongArray java_inputs,
+                     jobjectArray java_arrays_table, jintArray descriptions, jint array_count,
+                     jlong residence, jlong arena, jlong arena_bytes, jboolean arena_is_writable,
+                     jint type_tests, jint record_limit, jboolean timed, jboolean waits,
+                     jobject job, jobject statistics) {
   jni_boundary(env, [&] {
     Attempt& attempt = *from_jlong<Attempt>(address);
     const std::vector<int64_t> inputs = to_words(env, java_inputs);
@@ -166,6 +162,7 @@ SUNDA_NATIVE(void, SundaEngineRound, launch)(JNIEnv* env, jobject round, jlong a
                           .residence = from_jlong<Residence>(residence),
                           .table = *table,
                           .arena = {from_jlong<std::byte>(arena), static_cast<size_t>(arena_bytes)},
+                          .arena_is_writable = arena_is_writable != JNI_FALSE,
                           .type_tests = static_cast<abi::Handle>(type_tests)};
     attempt.run(image, {.record_limit = static_cast<uint32_t>(record_limit),
                         .timed = timed != JNI_FALSE,

@@ -8,6 +8,8 @@ final class SundaEngineProgram {
     /** Records that end a round, at first. Few, because an exit may throw, or teach the compiler something. */
     private static final int FIRST_RECORD_LIMIT = 64;
     private static final int LAST_RECORD_LIMIT = 1 << 16;
+    private static final int FIRST_ITEM_LIMIT = 8;
+    private static final int LAST_ITEM_LIMIT = 2048;
 
     final SundaEngineHandle handle;
     final SundaEngineRoot[] roots;
@@ -21,8 +23,8 @@ final class SundaEngineProgram {
     /** The JVM merges its partials with code of the user's that may do more than arithmetic. */
     final boolean isOrdered;
 
-    /** An exit that compiling again would cure could be taken by every item, so a few items should go first. */
-    volatile boolean needsProbe;
+    /** Exits that compiling again would cure could be taken by every item, so the first rounds are small. */
+    volatile long itemLimit;
     volatile int recordLimit = FIRST_RECORD_LIMIT;
     /** How many the last image had. Whether a kernel can work in place depends on it. */
     volatile int outsideArrays;
@@ -100,7 +102,7 @@ final class SundaEngineProgram {
         inputs = description.inputs.toArray(new Input[0]);
         arrays = description.arrays.toArray(new ArrayUse[0]);
         needsArena = description.needsArena;
-        needsProbe = description.needsProbe;
+        itemLimit = description.needsProbe ? FIRST_ITEM_LIMIT : Long.MAX_VALUE;
         hasAtomics = description.hasAtomics;
         isOrdered = description.isOrdered;
         outsideArrays = arrays.length;
@@ -121,6 +123,11 @@ final class SundaEngineProgram {
     /** False once a class that it awaits is initialised, its site has learnt more, or code has been redefined. */
     boolean isCurrent() {
         return isCurrent(handle);
+    }
+
+    void raiseItemLimit() {
+        long limit = itemLimit;
+        itemLimit = limit < LAST_ITEM_LIMIT ? 16 * limit : Long.MAX_VALUE;
     }
 
     /** Lets later rounds take more exits, after one was cut short by them. */

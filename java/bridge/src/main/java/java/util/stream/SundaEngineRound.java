@@ -57,8 +57,8 @@ final class SundaEngineRound implements AutoCloseable {
     void launch(SundaEngineCall call, boolean waits) {
         SundaImageOutside outside = image.outside;
         launch(address, image.inputs(roots), outside.arrays, outside.descriptions, outside.count, residence,
-                image.address(), image.size(), image.typeTests(), roots.program.recordLimit, TIMED,
-                waits, call.job, call.statistics);
+                image.address(), image.size(), image.isWritable(), image.typeTests(),
+                roots.program.recordLimit, TIMED, waits, call.job, call.statistics);
     }
 
     /** Finishes the frames of the exited item with this index, within its turn. */
@@ -91,8 +91,8 @@ final class SundaEngineRound implements AutoCloseable {
     }
 
     private native void launch(long round, long[] inputs, Object[] arrays, int[] descriptions, int arrayCount,
-            long residence, long arena, long arenaBytes, int typeTests, int recordLimit, boolean timed, boolean waits,
-            SundaJob job, SundaStatistics statistics);
+            long residence, long arena, long arenaBytes, boolean arenaIsWritable, int typeTests, int recordLimit,
+            boolean timed, boolean waits, SundaJob job, SundaStatistics statistics);
 
     private static native long create(SundaEngineHandle program, long device, long[] rootValues, long begin, long end);
 

@@ -2,7 +2,6 @@ package java.util.stream;
 
 /** Takes items of one call through one device, round after round, and finishes those that leave it. */
 final class SundaEngineRounds {
-    private static final int PROBE_ITEMS = 8;
     private static final boolean FORCES_EXITS =
             Boolean.parseBoolean(SundaSettings.get().test.get("sunda.test.forceExits"));
 
@@ -88,8 +87,7 @@ final class SundaEngineRounds {
         SundaEngineRound round = null;
         try {
             round = new SundaEngineRound(bindRoots());
-            boolean probes = round.roots.program.needsProbe && end - begin > PROBE_ITEMS;
-            round.plan(device, begin, probes ? begin + PROBE_ITEMS : end);
+            round.plan(device, begin, begin + Math.min(end - begin, round.roots.program.itemLimit));
             round.buildImage(call.statistics);
             round.chooseKernel(call, required);
             return round;
@@ -122,7 +120,7 @@ final class SundaEngineRounds {
         SundaEngineProgram program = round.roots.program;
         if (round.end > begin) {
             call.statistics.device = device.kind;
-            program.needsProbe = false;
+            program.raiseItemLimit();
         }
         if (round.outOfRecords) {
             program.raiseRecordLimit();

@@ -91,6 +91,11 @@ final class SundaImage implements SundaWords.Handles {
         return built == null ? 0 : built.size();
     }
 
+    /** Whether the kernel can write to anything in the arena. */
+    boolean isWritable() {
+        return built != null && (built.isWritten || !built.atomicObjects.isEmpty());
+    }
+
     int typeTests() {
         return built == null ? 0 : built.typeTests;
     }

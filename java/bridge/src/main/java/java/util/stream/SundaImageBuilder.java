@@ -279,14 +279,15 @@ final class SundaImageBuilder {
 
     private int numberOf(Object object) {
         int known = objects.count;
-        int number = objects.intern(object, SundaImageObjects.hash(object), nextHandle());
+        SundaImageShape shape = shapeOf(object);
+        int number = shape.mayBeCopied ? objects.addCopy(object, nextHandle())
+                : objects.intern(object, SundaImageObjects.hash(object), nextHandle());
         if (number < known) {
             if (isUse(number)) {
                 reached[number - 1] = true;
             }
             return number;
         }
-        SundaImageShape shape = shapeOf(object);
         if (shape.isArray()) {
             addReachedArray(number, object, shape);
         } else {
@@ -387,7 +388,10 @@ final class SundaImageBuilder {
     private void fetch(Object[] array, int from, int to) {
         long sum = 0;
         for (int i = from; i < to; i++) {
-            sum += objects.touch(SundaImageObjects.hash(array[i]));
+            Object element = array[i];
+            if (element != null && !shapeOf(element).mayBeCopied) {
+                sum += objects.touch(SundaImageObjects.hash(element));
+            }
         }
         fetched += sum;
     }

@@ -81,6 +81,14 @@ final class SundaImageObjects {
         return append(object, handle);
     }
 
+    /** Gives the object the next number, and the handle, whether it is here or not. */
+    int addCopy(Object object, int handle) {
+        if (count == capacity) {
+            grow();
+        }
+        return append(object, handle);
+    }
+
     /** Where the object's entry is, or belongs. */
     private int slotOf(Object object, int hash) {
         for (int slot = hash >>> shift; ; slot = nextSlot(slot)) {

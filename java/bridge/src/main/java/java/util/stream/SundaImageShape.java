@@ -16,6 +16,8 @@ final class SundaImageShape extends WeakReference<Class<?>> {
     final long typeTests;
     /** The kind of an array's elements, or else {@link SundaImageKind#VOID}. */
     final int element;
+    /** An instance may be in the image more than once, which spares it a look-up. */
+    final boolean mayBeCopied;
     /** Where an array's element 0 is in the Java heap, and the distance to the next. */
     final long heapBase;
     final int heapScale;
@@ -51,12 +53,13 @@ final class SundaImageShape extends WeakReference<Class<?>> {
     }
 
     /** @param type null for the pseudo-object that holds the static fields */
-    SundaImageShape(Class<?> type, int id, int bytes, long typeTests, int element) {
+    SundaImageShape(Class<?> type, int id, int bytes, long typeTests, int element, boolean mayBeCopied) {
         super(type);
         this.id = id;
         this.bytes = bytes;
         this.typeTests = typeTests;
         this.element = element;
+        this.mayBeCopied = mayBeCopied;
         this.heapBase = isArray() ? SundaImageKind.arrayBase(type) : 0;
         this.heapScale = isArray() ? UNSAFE.arrayIndexScale(type) : 0;
     }
