@@ -106,11 +106,11 @@ size_t count_instructions(ArrayRef<BasicBlock*> blocks) {
 }
 
 /// Copies blocks that only their first leads into. Gives the copy of that, which nothing reaches.
-BasicBlock* copy_region(ArrayRef<BasicBlock*> region) {
+BasicBlock* copy_region(ArrayRef<BasicBlock*> region, const char* suffix) {
   ValueToValueMapTy copies;
   SmallVector<BasicBlock*> copied;
   for (BasicBlock* block : region) {
-    copied.push_back(CloneBasicBlock(block, copies, ".copy", block->getParent()));
+    copied.push_back(CloneBasicBlock(block, copies, suffix, block->getParent()));
     copies[block] = copied.back();
   }
   remapInstructionsInBlocks(copied, copies);
@@ -138,7 +138,7 @@ void fork(BasicBlock* block, Value* condition, BasicBlock* usual, BasicBlock* ot
 /// Gives full batches a copy of `region`, in which the mask is known. It runs if `condition` holds.
 void add_unmasked_copy(const Batch& batch, ArrayRef<BasicBlock*> region, Value* condition) {
   if (count_instructions(region) > kLargestUnmaskedItem) return;
-  BasicBlock* unmasked = copy_region(region);
+  BasicBlock* unmasked = copy_region(region, ".full");
   BasicBlock* before = batch.branch->getParent();
   BasicBlock* masked = SplitBlock(before, batch.branch);
   IRBuilder<> b(before->getTerminator());
@@ -175,7 +175,7 @@ class BatchSpecialiser {
     Value* row = b_.CreateUDiv(start, length);
     Value* column = b_.CreateURem(start, length);
     shorten_batch(use_rows, start, b_.CreateSub(length, column));
-    fork(item_[0], use_rows, item_[1], copy_region(body()));
+    fork(item_[0], use_rows, item_[1], copy_region(body(), ".copy"));
     for (const Division& division : divisions) {
       b_.SetInsertPoint(division.instruction);
       division.instruction->replaceAllUsesWith(
