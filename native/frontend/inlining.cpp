@@ -1,6 +1,7 @@
 #include "frontend/inlining.h"
 
 #include <fmt/format.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <ranges>
@@ -29,6 +30,22 @@ constexpr int kLeastSharedSize = 100;
 bool is_plumbing(const Method& method) {
   return method.is_hidden || method.owner->name.starts_with("java/util/stream/") ||
          method.name == "forEachRemaining" || method.name == "tryAdvance";
+}
+
+/// Parsing recurses, maybe on a Java thread with a small stack, which must not overflow.
+bool is_short_of_stack() {
+  constexpr size_t kReserve = size_t{64} << 10;
+  thread_local const uintptr_t lowest = [] {
+    pthread_attr_t attributes;
+    void* address = nullptr;
+    size_t size = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+      pthread_attr_getstack(&attributes, &address, &size);
+      pthread_attr_destroy(&attributes);
+    }
+    return reinterpret_cast<uintptr_t>(address);
+  }();
+  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < lowest + kReserve;
 }
 
 }  // namespace
@@ -88,6 +105,11 @@ bool share_repeated_methods(Unit& unit, bool is_past_limit) {
 void count_bytecodes(const Path& path, int count) {
   Unit& unit = path.unit();
   unit.size += count;
+  if (is_short_of_stack()) {
+    throw Refusal(path.dead_end(ExitReason::kUnsupported,
+                                "is nested too deeply to compile on this thread's stack")
+                      .description);
+  }
   const auto& frames = path.state.frames;
   const bool is_too_deep = unit.depth > kMaxCallDepth;
   if (unit.total_size() <= kMaxBytecodes && unit.module.value_count <= kMaxWork && !is_too_deep) {

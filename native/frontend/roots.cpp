@@ -13,7 +13,9 @@ bool never_changes(const Field& field) {
   const Class& owner = *field.owner;
   if (field.flags.is_static()) return owner.name != "java/lang/System";
   if (extends(owner, "java/lang/Record")) return true;
-  return owner.is_jdk && (owner.name.starts_with("java/lang/") || extends(owner, "java/lang/Enum"));
+  return owner.is_jdk &&
+         (owner.name.ends_with("FieldUpdaterImpl") || owner.name.ends_with("$CASUpdater") ||
+          owner.name.starts_with("java/lang/") || extends(owner, "java/lang/Enum"));
 }
 
 }  // namespace

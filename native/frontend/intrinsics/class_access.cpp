@@ -1,5 +1,7 @@
 #include "frontend/intrinsics/class_access.h"
 
+#include <array>
+
 #include "frontend/checks.h"
 #include "frontend/objects.h"
 
@@ -14,6 +16,16 @@ const Class* known_class(const Path& path, const Value* mirror) {
 
 Value* mirror_of(const Path& path, const Class* klass) {
   return klass != nullptr ? path.unit().roots.constant(klass->mirror()) : path.null();
+}
+
+Value* component_type(const Path& path, const Class& klass) {
+  if (!klass.is_array() || klass.component != nullptr) return mirror_of(path, klass.component);
+  constexpr std::array<const char*, kKindCount> kBoxes = {
+      "", "Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", ""};
+  const Class& box = path.unit().boot_class(std::string("Ljava/lang/") +
+                                            kBoxes[static_cast<int>(klass.element)] + ';');
+  return box.initialize_if_invisible() ? path.unit().roots.static_field(*box.find_field("TYPE"))
+                                       : nullptr;
 }
 
 Value* new_array_of(Path& path, const Class& component, Value* length) {
@@ -34,9 +46,7 @@ Value* answer(Path& path, const Method& method, const Class& klass) {
   if (name == "isInterface") return path.integer(klass.flags.is_interface() ? 1 : 0);
   if (name == "isPrimitive") return path.integer(0);
   if (name == "isInstance") return path.as_int(is_instance(path, path.peek(), klass));
-  if (name == "getComponentType" && (!klass.is_array() || klass.component != nullptr)) {
-    return mirror_of(path, klass.component);
-  }
+  if (name == "getComponentType") return component_type(path, klass);
   if (name != "cast") return nullptr;
   check_cast(path, path.peek(), klass);
   return path.peek();

@@ -34,12 +34,12 @@ constexpr auto kModes = std::to_array<Mode>({
     {"set", Atomic::kStore, 1},
 });
 
-/// The class of a VarHandle that views bytes as this kind.
-std::string view_class(Kind kind) {
+/// As the classes of VarHandles spell it.
+std::string_view plural_of(Kind kind) {
   constexpr std::array<std::string_view, kKindCount> kNames = {
-      "", "", "", "Chars", "Shorts", "Ints", "Longs", "Floats", "Doubles", ""};
-  return fmt::format("java/lang/invoke/VarHandleByteArrayAs{}$ArrayHandle",
-                     kNames[static_cast<int>(kind)]);
+      "",     "Booleans", "Bytes",  "Chars",   "Shorts",
+      "Ints", "Longs",    "Floats", "Doubles", "References"};
+  return kNames[static_cast<int>(kind)];
 }
 
 /// A call of the form `receiver.mode(object, [offset or index,] operands...)`.
@@ -107,12 +107,15 @@ class RawAccess {
     }
     const Class* bound = path_.stamp(argument(1)).bound;
     if (bound == nullptr) return false;
-    if (klass.name == view_class(accessed_kind()) && bound->element == Kind::kByte) {
+    if (klass.name.ends_with(
+            fmt::format("ByteArrayAs{}$ArrayHandle", plural_of(accessed_kind()))) &&
+        bound->element == Kind::kByte) {
       const bool is_big =
           unit.heap.read_bits(unit.roots.object(handle), *klass.find_field("be")) != 0;
       return access_bytes(argument(2), is_big ? std::endian::big : std::endian::little);
     }
-    return klass.name.ends_with("s$Array") && is_trusted() && access_element(*bound, argument(2));
+    return klass.name.ends_with(fmt::format("VarHandle{}$Array", plural_of(bound->element))) &&
+           access_element(*bound, argument(2));
   }
 
  private:

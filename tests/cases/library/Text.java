@@ -1,5 +1,6 @@
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -49,6 +50,7 @@ public class Text {
             return Arrays.hashCode(bytes) + new String(bytes, StandardCharsets.UTF_8).length();
         });
         run("late wide text", i -> Character.toUpperCase((char) (i / 7)) + ("a" + (char) (i / 7)).hashCode());
+        run("base 64", i -> Base64.getEncoder().encodeToString(new byte[] {(byte) i, 7, (byte) (i >> 3), 1}).hashCode());
         run("chars", i -> words[i % 7].chars().filter(Character::isLetter).count());
         run("switch", i -> switch (words[i % 7]) {
             case "alpha" -> 1;

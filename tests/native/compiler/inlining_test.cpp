@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include "compiler/compiled.h"
 #include "support/refusal.h"
 
@@ -67,6 +69,21 @@ TEST(Limits, NameTheDepth) {
   EXPECT_EQ(refusal_of("b[i] = f0(i);", chain(90, "return {0}(x) + 1;")), "none");
   EXPECT_TRUE(refusal_of("b[i] = f0(i);", chain(100, "return {0}(x) + 1;"))
                   .ends_with("is past the limit of 96 nested calls"));
+}
+
+TEST(Limits, IncludeTheStackOfTheCompilingThread) {
+  Compiled compiled("b[i] = f0(i);",
+                    chain(90, "for (int k = 0; k < n; k++) x += {0}(x); return x;"));
+  const auto compile_again = [](void* given) -> void* {
+    EXPECT_THROW(static_cast<Compiled*>(given)->learn_from_exits(), Refusal);
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 128 << 10);
+  pthread_t thread{};
+  ASSERT_EQ(pthread_create(&thread, &attributes, compile_again, &compiled), 0);
+  pthread_join(thread, nullptr);
 }
 
 TEST(Limits, NameTheSize) {

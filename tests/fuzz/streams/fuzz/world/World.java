@@ -16,7 +16,7 @@ import java.util.stream.BaseStream;
 public abstract class World {
     /** Every array has at least so many elements. */
     static final int LEAST_ROW = 4;
-    private static final int[] SIZES = {40, 64, 100, 170};
+    private static final int[] SIZES = {40, 41, 48, 64, 64, 77, 96, 100, 128, 130, 170, 200, 256, 1100};
 
     public final transient Shared shared = new Shared();
     public transient boolean isParallel;
