@@ -58,6 +58,8 @@ class Attempt {
   int64_t never_ran_items() const { return items_.end - result_.end; }
   bool ran_out_of_records() const { return ran_out_of_records_; }
   bool pool_overflowed() const;
+  /// A rival kernel has yet to be timed.
+  bool is_provisional() const { return kernels_->is_open(); }
   /// What a device with its own memory must move for this image.
   int64_t footprint_bytes(const HeapImage& image) const;
 

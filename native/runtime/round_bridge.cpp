@@ -18,6 +18,7 @@ const BootField kObstacle{kRound, "obstacle", "Ljava/lang/String;"};
 const BootField kExits{kRound, "exits", "[J"};
 const BootField kOutOfRecords{kRound, "outOfRecords", "Z"};
 const BootField kFootprintBytes{kRound, "footprintBytes", "J"};
+const BootField kIsProvisional{kRound, "isProvisional", "Z"};
 const BootMethod kValidate{kRound, "validate", "(J)Z"};
 const BootMethod kCommit{kRound, "commit", "(Ljava/util/stream/SundaJob;JJIZ)V"};
 
@@ -97,6 +98,7 @@ void commit(JNIEnv* env, jobject round, jobject job, const Attempt& attempt) {
 void report_outcome(JNIEnv* env, jobject round, const Attempt& attempt) {
   const RoundResult& result = attempt.result();
   env->SetLongField(round, kEnd.id(env), result.end);
+  if (attempt.is_provisional()) env->SetBooleanField(round, kIsProvisional.id(env), JNI_TRUE);
   if (result.rejected || !result.failure.empty()) {
     env->SetObjectField(round, kObstacle.id(env),
                         to_java_string(env, result.rejected ? kRejection : result.failure));

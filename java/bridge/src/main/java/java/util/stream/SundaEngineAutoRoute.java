@@ -26,6 +26,7 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
     private long doneItems;
     /** A bit for each device that has given up on this stream. */
     private int blocked;
+    private boolean isProvisional;
 
     SundaEngineAutoRoute(SundaEngineSite site, long size, SundaStatistics statistics) {
         this.site = site;
@@ -69,7 +70,7 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
             if (place == JVM && (share >= LEAST_TELLING_SHARE || Double.isInfinite(costs.jvmCost()))) {
                 placement.ranOnJvm(size, nanos);
             } else if (share >= LEAST_TELLING_SHARE) {
-                costs.record(place, size, nanos);
+                costs.record(place, size, nanos, place == CPU && isProvisional);
             }
         }
     }
@@ -88,6 +89,7 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
             }
         } while (next < call.end && rounds.obstacle == null && placement.ready() == ready);
 
+        isProvisional |= rounds.isProvisional;
         if (rounds.obstacle == SundaEngineRefusal.NOT_READY) {
             placement.prepareAgain(place, call);
         } else if (rounds.obstacle != null) {

@@ -13,7 +13,11 @@ final class SundaEngineCosts {
     private static final double GPU_LAUNCH_NANOS = 30_000;
     private static final double GPU_BYTES_PER_NANO = 40;
     /** A place that is so many times slower than another is not just cold. */
-    private static final double CLEARLY_SLOWER = 4;
+    private static final double CLEARLY_SLOWER = 8;
+    /** First runs pay for cold code and pages. A device gets three and this long, or two long ones. */
+    private static final double WARM_UP_NANOS = 60e6;
+    private static final double LONG_WARM_UP_NANOS = 400e6;
+    private static final int MOST_PROVISIONAL_RUNS = 12;
     /** A loser runs again once the winner has run for so many times what the trial would lose. */
     private static final double FIRST_PATIENCE = 4;
     private static final double LAST_PATIENCE = 256;
@@ -26,12 +30,19 @@ final class SundaEngineCosts {
         double latest = Double.POSITIVE_INFINITY;
         double previous = Double.POSITIVE_INFINITY;
         int runs;
+        double spentNanos;
+        /** The device may yet find a faster kernel. */
+        boolean isProvisional;
         double idleNanos;
         double patience = FIRST_PATIENCE;
 
         /** One slow run, from a collection or a cold cache, changes nothing; two do. */
         double cost() {
             return Math.min(latest, previous);
+        }
+
+        boolean isWarm() {
+            return runs >= 2 && spentNanos >= (runs == 2 ? LONG_WARM_UP_NANOS : WARM_UP_NANOS);
         }
     }
 
@@ -48,12 +59,14 @@ final class SundaEngineCosts {
         return estimates[JVM].cost();
     }
 
-    synchronized void record(int place, long items, double nanos) {
+    synchronized void record(int place, long items, double nanos, boolean isProvisional) {
         Estimate estimate = estimates[place];
+        estimate.spentNanos += nanos;
+        estimate.isProvisional = isProvisional && estimate.runs < MOST_PROVISIONAL_RUNS;
         estimate.previous = estimate.runs == 0 ? Double.POSITIVE_INFINITY : estimate.latest;
         estimate.latest = nanos / items;
         estimate.runs = Math.min(estimate.runs + 1, Integer.MAX_VALUE - 1);
-        boolean lost = estimate.runs > 2 && estimate.cost() > leastCost(-1);
+        boolean lost = estimate.isWarm() && estimate.cost() > leastCost(-1);
         estimate.patience = lost ? Math.min(4 * estimate.patience, LAST_PATIENCE) : FIRST_PATIENCE;
         for (Estimate other : estimates) {
             other.idleNanos = other == estimate ? 0 : other.idleNanos + nanos;
@@ -66,6 +79,8 @@ final class SundaEngineCosts {
         estimate.latest = CLEARLY_SLOWER * estimates[JVM].cost();
         estimate.previous = estimate.latest;
         estimate.runs = Math.max(estimate.runs, 2);
+        estimate.spentNanos = LONG_WARM_UP_NANOS;
+        estimate.isProvisional = false;
         estimate.patience = Math.min(4 * estimate.patience, LAST_PATIENCE);
         estimate.idleNanos = 0;
     }
@@ -100,11 +115,13 @@ final class SundaEngineCosts {
     private boolean isDueForTrial(int place, long items, double least) {
         Estimate estimate = estimates[place];
         double ratio = estimate.cost() / least;
-        // A GPU's first run also pins its staging memory, so it may be any number of times too slow.
-        if (place != JVM && (estimate.runs == 0 || estimate.runs == 1 && (place == GPU || ratio < CLEARLY_SLOWER))) {
+        if (place != JVM && (estimate.runs < 2 || !estimate.isWarm() && ratio < CLEARLY_SLOWER)) {
             return true;
         }
         double lossNanos = Math.max(estimate.cost() - least, least / 4) * items;
+        if (estimate.isProvisional && ratio < CLEARLY_SLOWER && estimate.idleNanos > 2 * lossNanos) {
+            return true;
+        }
         return ratio > 1 && estimate.idleNanos > estimate.patience * lossNanos * Math.min(ratio, 16);
     }
 

@@ -10,7 +10,7 @@ final class SundaEngineRound implements AutoCloseable {
     /** Null unless the round uses arrays that stay on the device. */
     SundaScope scope = SundaScope.active();
 
-    // Native code sets these five when the round has run.
+    // Native code sets these six when the round has run.
     /** The items before this one ran, and their writes to arrays outside the arena are committed. */
     long end;
     /** Why the device cannot go on, or null. */
@@ -21,6 +21,8 @@ final class SundaEngineRound implements AutoCloseable {
     boolean outOfRecords;
     /** What a device with its own memory would have had to move. */
     long footprintBytes;
+    /** A later round may have a faster kernel. */
+    boolean isProvisional;
 
     private long address;
     private long residence;

@@ -9,6 +9,8 @@ final class SundaEngineRounds {
     SundaEngineRefusal obstacle;
     /** The sum of {@link SundaEngineRound#footprintBytes}. */
     long footprintBytes;
+    /** As for the latest round. */
+    boolean isProvisional;
 
     private final SundaEngineCall call;
     private final SundaEngineDevice device;
@@ -130,6 +132,7 @@ final class SundaEngineRounds {
         }
         ranItems += round.end - begin;
         footprintBytes += round.footprintBytes;
+        isProvisional = round.isProvisional;
     }
 
     private SundaEngineExits finishExits(SundaEngineRound round) {
