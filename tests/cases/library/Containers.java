@@ -54,6 +54,11 @@ public class Containers {
         run("immutable", i -> (set.contains(i) ? 1 : 0) + fixed.getOrDefault("k" + i, 0) + concurrent.getOrDefault(i, 0));
         run("enum keys", i -> bySuit.getOrDefault(Suit.values()[i % 4], 0) + enums.getOrDefault(Suit.values()[i % 3], 0));
         run("enum set", i -> EnumSet.of(Suit.CLUBS, Suit.values()[i % 4]).size() + Suit.valueOf("HEARTS").ordinal());
+        run("optional", i -> Optional.ofNullable(sorted.get(i)).map(String::length).orElseGet(() -> Objects.hash(i, "a")));
+        makeLocalOnes(list);
+    }
+
+    static void makeLocalOnes(List<Integer> list) {
         run("local list", i -> {
             List<Integer> digits = new ArrayList<>();
             for (int rest = i * 7919; rest > 0; rest /= 3) digits.add(rest % 10);
@@ -112,7 +117,6 @@ public class Containers {
             for (int k = 2; k < i % 200; k += 3) bits.set(k);
             return bits.cardinality() + bits.nextClearBit(2) + bits.hashCode();
         });
-        run("optional", i -> Optional.ofNullable(sorted.get(i)).map(String::length).orElseGet(() -> Objects.hash(i, "a")));
     }
 
     enum Suit { CLUBS, DIAMONDS, HEARTS, SPADES }
