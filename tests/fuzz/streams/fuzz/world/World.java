@@ -168,6 +168,10 @@ public abstract class World {
         return object instanceof Shape shape ? shape.measure(2) : object instanceof int[] ints ? ints.length : 5;
     }
 
+    protected static Vec walk(Vec first, Vec second, int steps) {
+        return steps == 0 ? first : walk(second, steps == 2 ? new Vec(0, 0, steps) : first, steps - 1);
+    }
+
     /** Keeps a string that a loop feeds back into itself short. */
     protected static String clip(String text) {
         return text.length() > 24 ? text.substring(0, 24) : text;
