@@ -34,7 +34,8 @@ Processor host_processor() {
   static const auto* const detected = new Processor(detect_host());
   Processor host = *detected;
   if (settings().test.lanes == kSseLanes) host.features += ",-avx";
-  if (settings().test.lanes == kAvx2Lanes) host.features += ",-avx512f";
+  if (settings().test.lanes == kAvx2Lanes || settings().test.no_avx512)
+    host.features += ",-avx512f";
   return host;
 }
 

@@ -16,6 +16,8 @@ struct Settings {
   struct Test {
     bool force_exits = false;
     bool gc_before_resume = false;
+    /// To measure what each is worth. Without guards a kernel is not safe.
+    bool no_avx512 = false, no_guards = false;
     uint32_t records = 0;  ///< A cap on the room for exit records.
     uint64_t pool_bytes = 0;
     int lanes = 0;            ///< The host's vector width; 1 is scalar.

@@ -11,6 +11,7 @@
 #include "codegen/lowering/operations.h"
 #include "compiler/interval.h"
 #include "device_code/lane.h"
+#include "support/settings.h"
 
 namespace sunda {
 namespace lowering {
@@ -194,7 +195,7 @@ class FunctionLowering {
   }
 
   void guard(const ir::Value& value) {
-    if (value.is_covered || b_.is_proved(value, kPasses)) return;
+    if (value.is_covered || b_.is_proved(value, kPasses) || settings().test.no_guards) return;
     leave_unless(b_[value.args[0]], *value.exit, nullptr);
   }
 

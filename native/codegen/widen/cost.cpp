@@ -27,8 +27,9 @@ constexpr double kRaggedLoopFactor = 1.6;
 /// How often some lane takes a given side of a divergent branch.
 constexpr double kSomeLaneTakes = 0.9;
 constexpr double kRequiredGain = 1.15;
-/// The estimates know nothing of the data: of trip counts, cache misses or mispredicted branches.
-constexpr double kLargestError = 4;
+/// The estimates know nothing of the data: how far trip counts differ, or what gathers miss the
+/// cache.
+constexpr double kLargestError = 4, kLargestErrorFromData = 16;
 
 /// How often a block runs: for one lane alone, and for a group.
 struct Frequency {
@@ -164,7 +165,9 @@ class Estimate {
     const double wide_per_item = (per_group_ / width) + per_lane_;
     if (one_register <= 1) return {};
     const double gain = scalar_ / wide_per_item;
-    return {width, gain > kRequiredGain, gain > 1 / kLargestError && gain < kLargestError};
+    return {width, gain > kRequiredGain,
+            gain > 1 / kLargestError &&
+                gain < (depends_on_data_ ? kLargestErrorFromData : kLargestError)};
   }
 
  private:
@@ -185,6 +188,7 @@ class Estimate {
       if (isa<PHINode>(instruction) || instruction.isTerminator()) continue;
       size += add_wide(shapes, instruction, frequency.wide) ? 1 : 0;
     }
+    depends_on_data_ |= loop && loop->getHeader() == &block && is_ragged(shapes, *loop);
     if (shapes.diverges(block)) per_group_ += frequency.wide * kMaskUpkeep;
     if (loop && vectorises_alone(*loop)) scalar /= register_bits_ / 64.0;
     scalar_ += scalar * frequency.scalar;
@@ -201,6 +205,7 @@ class Estimate {
       return false;
     }
     if (method == Method::kAccess && classify_access(shapes, instruction) == Access::kScattered) {
+      depends_on_data_ = true;
       const bool is_native = can_scatter(target_, instruction, 8);
       per_lane_ += (is_native ? kNativeGatherPerLane : kUnrolledGatherPerLane) * frequency;
       return true;
@@ -231,6 +236,7 @@ class Estimate {
   double vector_work_ = 0;
   double long_work_ = 0;  ///< The part of `vector_work_` on 64-bit values.
   unsigned size_ = 0;     ///< Vector instructions, not weighted.
+  bool depends_on_data_ = false;
   HotBlock hottest_;
 };
 

@@ -45,6 +45,9 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
         SundaEngineCall call = new SundaEngineCall(site, job, begin, end, statistics);
         for (long next = begin; next < end; ) {
             placement.prepare(CPU, call);
+            if (placement.isEagerForGpu(size)) {
+                placement.prepare(GPU, call);
+            }
             int ready = placement.ready();
             int place = costs.choose(size, ready & ~blocked);
             long from = next;

@@ -17,6 +17,7 @@ final class SundaEnginePlacement {
     /** A call that is shorter, or has fewer items, is not worth moving in mid-stream. */
     private static final long LEAST_MOVABLE_NANOS = 10_000_000;
     private static final long LEAST_MOVABLE_ITEMS = 64;
+    private static final long LEAST_EAGER_CALL_NANOS = 50_000_000;
     /** Reading the clock costs short calls a few percent, so only some of them are timed. */
     private static final long ALWAYS_TIMED_NANOS = 20_000;
     private static final int SHORT_CALLS_PER_TIMING = 64;
@@ -119,6 +120,11 @@ final class SundaEnginePlacement {
         if (mayPrepare(place) && SundaEngineCompiler.submit(this, place, call)) {
             preparing |= bit(place);
         }
+    }
+
+    /** Whether calls are so long that a GPU should be readied along with the CPU, before their footprints are known. */
+    synchronized boolean isEagerForGpu(long items) {
+        return ((ready | preparing) & bit(CPU)) != 0 && latestJvmCost * items >= LEAST_EAGER_CALL_NANOS;
     }
 
     /** The device has no kernel for the objects or the range of this call. */

@@ -21,24 +21,44 @@ final class SundaImageAtomics {
     }
 
     /**
-     * Checks that the locations whose values the kernel used still hold what was sent, and changes the one that it
-     * changed. Returns false, having written nothing, if one does not, or if it changed several.
+     * Checks that the locations whose values the kernel used still hold what was sent, and makes its changes to them,
+     * all as one step. Returns false, having written nothing, if one does not, or if that step cannot be had.
      */
     boolean validate() {
         Cursor changed = null;
+        boolean changedSeveral = false;
         for (Cursor cursor = new Cursor(true); cursor.advance(); ) {
-            if (cursor.before() == cursor.after()) {
-                if (!cursor.holdsWhatWasSent()) {
-                    return false;
-                }
-            } else if (changed == null) {
-                changed = cursor.copy();
-            } else {
+            if (!cursor.holdsWhatWasSent()) {
                 return false;
             }
+            if (cursor.before() != cursor.after()) {
+                cursor.buildNewValue();
+                changedSeveral |= changed != null;
+                changed = changedSeveral ? changed : cursor.copy();
+            }
+        }
+        if (changedSeveral) {
+            return runAlone(new Cursor(true), new Cursor(true));
         }
         return changed == null || changed.compareAndSet();
     }
+
+    /** For native code, while all other threads are suspended. It allocates nothing. */
+    private boolean replaceAll(Cursor checking, Cursor storing) {
+        while (checking.advance()) {
+            if (!checking.holdsWhatWasSent()) {
+                return false;
+            }
+        }
+        while (storing.advance()) {
+            if (storing.before() != storing.after()) {
+                storing.store();
+            }
+        }
+        return true;
+    }
+
+    private native boolean runAlone(Cursor checking, Cursor storing);
 
     /** Adds the deltas and, unless {@link #validate} has dealt with them, makes the volatile stores. */
     void commit(boolean validated) {
@@ -113,6 +133,12 @@ final class SundaImageAtomics {
             UNSAFE.loadFence();
             return kind == REFERENCE ? UNSAFE.getReference(base, heapOffset) == result.objectAt((int) before())
                     : SundaImageKind.load(size(), base, heapOffset) == before();
+        }
+
+        void buildNewValue() {
+            if (kind == REFERENCE) {
+                result.objectAt((int) after());
+            }
         }
 
         boolean compareAndSet() {

@@ -372,13 +372,14 @@ final class SundaImageBuilder {
         long data = data(number);
         int end = endElement(number);
         boolean seen = SundaImageAccess.isSeen(elementAccess(number, shape));
-        for (int from = firstElement(number, shape); from < end; from += Math.min(BATCH, end - from)) {
+        for (int i = firstElement(number, shape); !seen && i < end; i++) {
+            storeHandle(data + (long) Integer.BYTES * i, UNREAD);
+        }
+        for (int from = firstElement(number, shape); seen && from < end; from += Math.min(BATCH, end - from)) {
             int to = from + Math.min(BATCH, end - from);
-            if (seen) {
-                fetch(array, from, to);
-            }
+            fetch(array, from, to);
             for (int i = from; i < to; i++) {
-                int handle = seen ? follow(number, array, shape.heapBase + (long) shape.heapScale * i) : UNREAD;
+                int handle = follow(number, array, shape.heapBase + (long) shape.heapScale * i);
                 storeHandle(data + (long) Integer.BYTES * i, handle);
             }
         }

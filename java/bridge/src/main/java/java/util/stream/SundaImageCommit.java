@@ -8,7 +8,9 @@ import jdk.internal.misc.Unsafe;
 /** Commits plain writes: the fields and elements that differ between the arena sent and the one that came back. */
 final class SundaImageCommit {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-    private static final long LEAST_PARALLEL_BYTES = 1 << 20;
+    private static final long LEAST_PARALLEL_BYTES = 1 << 19;
+    /** There, each four bytes may stand for objects to build. */
+    private static final long LEAST_PARALLEL_PUBLISHING_BYTES = 1 << 14;
 
     private final SundaImageBuilder image;
     private final SundaImageResult result;
@@ -24,14 +26,15 @@ final class SundaImageCommit {
         if (!image.isWritten) {
             return;
         }
-        if (image.size() < LEAST_PARALLEL_BYTES || image.layout.publishes) {
+        if (image.size() < (image.layout.publishes ? LEAST_PARALLEL_PUBLISHING_BYTES : LEAST_PARALLEL_BYTES)) {
             commitPart(0, image.size());
             return;
         }
         new SundaRangeTask(0, image.size() / SundaImageArena.HANDLE_BYTES) {
             @Override
             void run(long from, long to) {
-                commitPart(from * SundaImageArena.HANDLE_BYTES, to * SundaImageArena.HANDLE_BYTES);
+                new SundaImageCommit(image, result.fork())
+                        .commitPart(from * SundaImageArena.HANDLE_BYTES, to * SundaImageArena.HANDLE_BYTES);
             }
         }.invokeAll();
     }

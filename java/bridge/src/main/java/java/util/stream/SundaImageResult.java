@@ -19,17 +19,27 @@ final class SundaImageResult {
 
     private final SundaImageBuilder image;
     private final SundaImageShape[] shapes;
-    /** Once one is built, its header in the pool is the complement of its index here, which no real header is. */
-    private Object[] survivors = new Object[FIRST_ROOM];
-    private int count;
+    /** Once one is built, its header in the pool is the complement of its number, which no real header is. */
+    private final SundaImageSurvivors survivors;
+    private int nextNumber;
     /** Pairs of a survivor's handle and class id, for those whose references are yet to be set. */
     private int[] unlinked = new int[2 * FIRST_ROOM];
     private int unlinkedWords;
 
     SundaImageResult(SundaImageBuilder image, long address) {
+        this(image, address, new SundaImageSurvivors());
+    }
+
+    private SundaImageResult(SundaImageBuilder image, long address, SundaImageSurvivors survivors) {
+        this.survivors = survivors;
         this.image = image;
         this.address = address;
         this.shapes = image.layout.shapesById();
+    }
+
+    /** Returns a view of the same result, for another thread. */
+    SundaImageResult fork() {
+        return new SundaImageResult(image, address, survivors);
     }
 
     /** Many threads may ask for the image's objects at once, but only one for those of the pool. */
@@ -65,20 +75,23 @@ final class SundaImageResult {
 
     private Object survivor(int handle) {
         long at = address + offsetOf(handle);
-        int header = UNSAFE.getInt(at);
+        int header = UNSAFE.getIntAcquire(null, at);
         if (header < 0) {
-            return survivors[~header];
+            return survivors.get(~header);
         }
-        SundaImageShape shape = shapes[SundaImageArena.classId(at)];
+        SundaImageShape shape = shapes[(char) header];
         Object object = shape.isArray() ? newArray(at, shape) : newObject(at, shape);
-        if (count == survivors.length) {
-            survivors = Arrays.copyOf(survivors, 2 * count);
+        if (nextNumber % SundaImageSurvivors.CHUNK_SIZE == 0) {
+            nextNumber = survivors.reserve();
+        }
+        survivors.set(nextNumber, object);
+        int found = UNSAFE.compareAndExchangeInt(null, at, header, ~nextNumber++);
+        if (found != header) {
+            return survivors.get(~found);
         }
         if (shape.element == SundaImageKind.REFERENCE || shape.references.length > 0) {
             linkLater(handle, shape);
         }
-        UNSAFE.putInt(at, ~count);
-        survivors[count++] = object;
         return object;
     }
 

@@ -1,0 +1,75 @@
+#include "jvm/solitude.h"
+
+#include <algorithm>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "jvm/jni_support.h"
+#include "jvm/loading/jvmti_support.h"
+
+namespace sunda {
+namespace {
+
+/// Suspending a carrier does not stop the virtual thread on it.
+bool is_carrier(JNIEnv* env, jthread thread) {
+  JvmtiArray<char> signature;
+  jvmti()->GetClassSignature(env->GetObjectClass(thread), &signature.data, nullptr);
+  return signature.data == nullptr ||
+         std::string_view(signature.data) == "Ljdk/internal/misc/CarrierThread;";
+}
+
+class Suspension {
+ public:
+  explicit Suspension(JNIEnv* env) : env_(env) { jvmti()->GetCurrentThread(&self_); }
+  Suspension(const Suspension&) = delete;
+  Suspension& operator=(const Suspension&) = delete;
+  ~Suspension() {
+    for (jthread thread : suspended_) jvmti()->ResumeThread(thread);
+  }
+
+  /// Goes over the threads until it finds none running, as one may start another meanwhile.
+  bool take_all() {
+    for (size_t before = SIZE_MAX; before != suspended_.size();) {
+      before = suspended_.size();
+      JvmtiArray<jthread> threads;
+      if (jvmti()->GetAllThreads(&threads.count, &threads.data) != JVMTI_ERROR_NONE) return false;
+      suspended_.reserve(before + threads.count);
+      env_->EnsureLocalCapacity(2 * threads.count);
+      if (!std::ranges::all_of(threads, [&](jthread thread) { return take(thread); })) return false;
+    }
+    return true;
+  }
+
+ private:
+  bool take(jthread thread) {
+    if (env_->IsSameObject(thread, self_) != JNI_FALSE) return true;
+    if (is_carrier(env_, thread)) return false;
+    const jvmtiError error = jvmti()->SuspendThread(thread);
+    if (error == JVMTI_ERROR_NONE) suspended_.push_back(thread);
+    return error == JVMTI_ERROR_NONE || error == JVMTI_ERROR_THREAD_SUSPENDED ||
+           error == JVMTI_ERROR_THREAD_NOT_ALIVE;
+  }
+
+  JNIEnv* const env_;
+  jthread self_ = nullptr;
+  std::vector<jthread> suspended_;
+};
+
+}  // namespace
+
+bool run_alone(JNIEnv* env, const std::function<void()>& action) {
+  // Two threads that suspended each other would never wake.
+  static constinit std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  jvmtiCapabilities wanted{};
+  wanted.can_suspend = 1;
+  if (jvmti()->AddCapabilities(&wanted) != JVMTI_ERROR_NONE) return false;
+  const LocalFrame frame(env);
+  Suspension suspension(env);
+  if (!suspension.take_all()) return false;
+  action();
+  return true;
+}
+
+}  // namespace sunda
