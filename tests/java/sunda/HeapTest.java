@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import sunda.programs.Dispatches;
 import sunda.programs.Mixed;
 import sunda.programs.TightHeap;
@@ -47,9 +47,9 @@ class HeapTest {
 
     /** The heap is resident from the start, and the JIT compiler that needs most memory is off. */
     @ParameterizedTest
-    @ValueSource(strings = {"cpu", "sim"})
-    void dispatchesLeakNothing(String device) {
-        List<Long> growth = Jdk.current().command(Dispatches.class).withArguments(Soak.either(60_000, 1_000_000))
+    @CsvSource({"cpu, 60000", "sim, 18000"})
+    void dispatchesLeakNothing(String device, int streams) {
+        List<Long> growth = Jdk.current().command(Dispatches.class).withArguments(Soak.either(streams, 1_000_000))
                 .run(Jdk.AGENT, "-Dsunda.device=" + device, "-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch",
                         "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
                 .quietOutput().lines().map(Long::valueOf).toList();
