@@ -11,6 +11,8 @@ namespace {
 
 /// Each attempt learns at least one lesson, and most kernels need none.
 constexpr int kMaxAttempts = 30;
+/// IR values made in all the attempts.
+constexpr int kMaxTotalWork = 1'500'000;
 /// Attempts that only improve the guesses of classes.
 constexpr int kMaxRefinements = 4;
 
@@ -62,8 +64,10 @@ void parse_item(Unit& unit) {
 std::unique_ptr<ir::Module> parse(const Request& request, Heap& heap, Program& program) {
   Lessons lessons;
   Sampler sampler(heap);
-  for (int attempt = 0, refinements = 0; attempt < kMaxAttempts; attempt++) {
-    auto module = std::make_unique<ir::Module>();
+  std::unique_ptr<ir::Module> module;
+  for (int attempt = 0, refinements = 0, work = 0; attempt < kMaxAttempts && work <= kMaxTotalWork;
+       attempt++, work += module->value_count) {
+    module = std::make_unique<ir::Module>();
     program = {};
     Unit unit(request, heap, sampler, lessons, program, *module);
     try {

@@ -17,7 +17,7 @@ import org.locationtech.jts.index.kdtree.KdTree;
 
 /** Lambdas that call the JTS Topology Suite. */
 public class Jts {
-    static final int N = 2_000;
+    static final int N = 20_000;
 
     public static void main(String[] args) {
         GeometryFactory factory = new GeometryFactory();
