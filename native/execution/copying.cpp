@@ -62,6 +62,11 @@ class Pipeline {
 
   bool sliced() const { return plan_.slices.size() > 1; }
 
+  /// A few records come with the results, as a later copy would wait behind other slices' data.
+  int64_t early_record_bytes() const {
+    return sliced() ? std::min<int64_t>(plan_.shape.record_bytes, 64 << 10) : 0;
+  }
+
   ArrayAddress locate(int32_t array) const {
     const int32_t kept = round_.arrays[array].kept;
     if (kept >= 0) return {address_bits(round_.residence->address_of(kept))};
@@ -116,6 +121,7 @@ class Pipeline {
     if (round_.timed) flight.ended = queue.mark(true);
     ++result_.costs.launches;
 
+    flight.results.add({plan_.records_of(k), plan_.records_of(k) + early_record_bytes()});
     flight.results.add({plan_.partials_of(k), plan_.partials_of(k) + plan_.shape.partial_bytes});
     Commit::request(plan_, k, flight.results);
     flight.results.add({plan_.control_of(k), plan_.control_of(k) + int64_t{sizeof(abi::Control)}});
@@ -130,10 +136,13 @@ class Pipeline {
     std::memcpy(&control, flight.results.at(plan_.control_of(k)), sizeof control);
     const LaunchOutcome outcome(round_, plan_.shape, items, control);
     const int64_t arena_bytes = outcome.arena_bytes(binding_.writes_arena());
-    fetch_extras(flight, outcome.record_words() * int64_t{sizeof(int64_t)}, arena_bytes);
+    const int64_t record_bytes = outcome.record_words() * int64_t{sizeof(int64_t)};
+    const bool has_records = record_bytes <= early_record_bytes();
+    fetch_extras(flight, has_records ? 0 : record_bytes, arena_bytes);
     if (round_.timed) add_kernel_time(flight);
 
-    const std::byte* records = flight.extras.at(plan_.records_of(k));
+    const std::byte* records =
+        (has_records ? flight.results : flight.extras).at(plan_.records_of(k));
     const std::span arena(flight.extras.at(plan_.arena), arena_bytes);
     flight.commit.emplace(
         transfers_, k, flight.results, outcome.ran(),

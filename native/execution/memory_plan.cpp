@@ -24,13 +24,20 @@ int64_t place(Partition& parts, Range elements, int64_t element_bytes) {
   return parts.add(lead + elements.size() * element_bytes, alignment) + lead - begin;
 }
 
+/// Kept arrays need none, and there may be thousands of them.
+size_t count_placements(const Round& round) {
+  size_t count = round.arrays.size();
+  while (count != 0 && round.arrays[count - 1].kept >= 0) --count;
+  return count;
+}
+
 }  // namespace
 
 Range Placement::writes() const { return hull(marked, dense); }
 Range Placement::window() const { return hull(reads, writes()); }
 
 MemoryPlan::MemoryPlan(const Round& round, const ArrayBinding& binding)
-    : arrays(round.arrays.size()), round_(round) {
+    : arrays(count_placements(round)), round_(round) {
   fit_items();
   const bool shares_state =
       binding.writes_objects() || round.program.allocates || !binding.written_residents().empty();

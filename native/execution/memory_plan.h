@@ -61,6 +61,7 @@ class MemoryPlan {
   std::vector<Slice> slices;
   int slots = 1;
   LaunchShape shape;
+  /// For `Round::arrays`, up to the last that is not kept on the device.
   std::vector<Placement> arrays;
   /// Indexes of arrays, by address. The two overlap.
   std::vector<int32_t> written, read;

@@ -156,7 +156,11 @@ class JavaArrays final : public ArrayTable {
   void read(int32_t index, Kind kind, Run run, std::byte* to) override {
     const Row row(*this, index, is_long(kind, run));
     const size_t size = size_of(kind);
-    if (row.elements) return copy_bytes(to, row.elements + run.begin * size, run.count * size);
+    if (row.elements) {
+      // Through the cache, where the device's copy engine or a kernel is about to look.
+      std::memcpy(to, row.elements + run.begin * size, run.count * size);
+      return;
+    }
     with_region_accessors(kind,
                           [&](auto get, auto) { copy_region(row.env, get, row.array, run, to); });
   }

@@ -15,15 +15,18 @@ final class SundaEngineCompiler implements Runnable {
 
     /** Tells the placement when it is done. Returns false if no thread could be started. */
     static synchronized boolean submit(SundaEnginePlacement placement, int place, SundaEngineCall call) {
+        running = running || startDaemon(new SundaEngineCompiler(), "Sunda compiler", STACK_BYTES);
+        return running && TASKS.add(new Task(placement, place, call));
+    }
+
+    /** Starts a thread that holds nothing of the caller's. Returns false if none can be had. */
+    static boolean startDaemon(Runnable work, String name, long stackBytes) {
         try {
-            if (!running) {
-                Thread thread = new Thread(null, new SundaEngineCompiler(), "Sunda compiler", STACK_BYTES, false);
-                thread.setDaemon(true);
-                thread.setContextClassLoader(null);
-                thread.start();
-                running = true;
-            }
-            return TASKS.add(new Task(placement, place, call));
+            Thread thread = new Thread(null, work, name, stackBytes, false);
+            thread.setDaemon(true);
+            thread.setContextClassLoader(null);
+            thread.start();
+            return true;
         } catch (OutOfMemoryError | SecurityException e) {
             return false;
         }

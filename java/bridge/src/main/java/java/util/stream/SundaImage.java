@@ -25,6 +25,7 @@ final class SundaImage implements SundaWords.Handles {
     boolean retire() {
         if (built != null) {
             retired = new WeakReference<>(built);
+            SundaImageKeeper.keep(built);
         }
         outside = null;
         built = null;
@@ -48,6 +49,7 @@ final class SundaImage implements SundaWords.Handles {
     }
 
     void free() {
+        SundaImageKeeper.drop(lastBuilt());
         buffers.run();
     }
 
@@ -70,6 +72,7 @@ final class SundaImage implements SundaWords.Handles {
         }
         SundaImageBuilder image = lastBuilt();
         retired = null;
+        SundaImageKeeper.drop(image);
         boolean isReady = image != null && image.adopt(roots, touched, kept) && new SundaImageRefresh(image).run();
         while (!isReady) {
             image = new SundaImageBuilder(roots, touched, buffers, kept);
