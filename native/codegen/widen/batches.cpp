@@ -233,7 +233,7 @@ class BatchSpecialiser {
   Value* in_lane_zero(Value* value) {
     if (group_call(*value) == GroupCall::kLane) return b_.getInt32(0);
     if (precedes_batch(value)) return value;
-    Instruction* copy = cast<Instruction>(value)->clone();
+    Instruction* copy = clone_for_any_lane(*cast<Instruction>(value));
     copy->dropPoisonGeneratingAnnotations();
     copy->dropUBImplyingAttrsAndMetadata();
     for (Use& operand : copy->operands()) operand = in_lane_zero(operand);

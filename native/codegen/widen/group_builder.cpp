@@ -117,7 +117,7 @@ Value* GroupBuilder::if_usually(Value* condition, function_ref<Value*()> usual,
 }
 
 Instruction* GroupBuilder::copy_for_first(Instruction& instruction) {
-  Instruction* copy = instruction.clone();
+  Instruction* copy = clone_for_any_lane(instruction);
   for (Use& operand : copy->operands()) {
     // Lane 0 may be inactive, and then nothing was promised about it.
     if (!shapes.of(operand).is_uniform()) copy->dropPoisonGeneratingAnnotations();

@@ -272,4 +272,10 @@ Shape Shapes::of_select(const SelectInst& select) const {
   return usual ? weaken(of(usual), Holds::kMostly) : Shape::varying();
 }
 
+Instruction* clone_for_any_lane(Instruction& instruction) {
+  const auto* sum = dyn_cast<PossiblyDisjointInst>(&instruction);
+  if (!sum || !sum->isDisjoint()) return instruction.clone();
+  return BinaryOperator::CreateAdd(sum->getOperand(0), sum->getOperand(1));
+}
+
 }  // namespace sunda::codegen::widening

@@ -89,4 +89,8 @@ class Shapes {
 /// The room that each lane gets for its own copy of `variable`.
 uint64_t lane_bytes(const llvm::AllocaInst& variable);
 
+/// A copy that keeps its stride in inactive lanes too. A disjoint `or` adds only in the active
+/// ones.
+llvm::Instruction* clone_for_any_lane(llvm::Instruction& instruction);
+
 }  // namespace sunda::codegen::widening
