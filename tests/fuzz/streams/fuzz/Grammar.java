@@ -17,7 +17,8 @@ import java.util.regex.Pattern;
 final class Grammar {
     static final List<String> ALWAYS = List.of("program", "arithmetic");
     static final List<String> OPTIONAL =
-            List.of("control", "arrays", "objects", "calls", "strings", "library", "atomics", "exceptions", "escapes");
+            List.of("control", "arrays", "objects", "calls", "strings", "library", "atomics", "exceptions", "escapes",
+                    "strides");
 
     private static final Pattern SYMBOL =
             Pattern.compile("(\\$\\^|\\$|@|\\?)([a-zA-Z]\\w*!?)|#([a-z])(?:=(\\w+!?) ?)?");
