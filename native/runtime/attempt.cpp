@@ -117,14 +117,14 @@ bool Attempt::pool_overflowed() const {
 }
 
 int64_t Attempt::footprint_bytes(const HeapImage& image) const {
-  auto bytes = static_cast<int64_t>(image.arena.size());
+  int64_t up = std::ssize(image.arena), down = 0;
   for (const OutsideArray& array : image.arrays) {
-    const int64_t elements = array.header != 0 ? array.length
-                                               : size_or_zero(footprint_.reads[array.use]) +
-                                                     size_or_zero(footprint_.writes[array.use]);
-    bytes += elements * size_of(array.kind);
+    const bool is_whole = array.header != 0;
+    up +=
+        size_of(array.kind) * (is_whole ? array.length : size_or_zero(footprint_.reads[array.use]));
+    down += size_of(array.kind) * (is_whole ? 0 : size_or_zero(footprint_.writes[array.use]));
   }
-  return bytes;
+  return std::max(up, down);
 }
 
 void Attempt::trace_round(const HeapImage& image) const {

@@ -40,6 +40,8 @@ class Attempt {
 
   const Program& program() const { return variant_->program(); }
   std::span<const int64_t> root_values() const { return root_values_; }
+  /// A rough count of the operations in one item.
+  double work() const { return footprint_.work; }
   /// Bounds on the elements that the items read or write, of one of `Program::arrays`.
   Range touched(size_t use) const;
 
@@ -60,7 +62,7 @@ class Attempt {
   bool pool_overflowed() const;
   /// A rival kernel has yet to be timed.
   bool is_provisional() const { return kernels_->is_open(); }
-  /// What a device with its own memory must move for this image.
+  /// What a device with its own memory must move for this image, in the busier direction.
   int64_t footprint_bytes(const HeapImage& image) const;
 
  private:

@@ -126,6 +126,10 @@ SUNDA_NATIVE(jlong, SundaEngineRound, create)(JNIEnv* env, jclass, jobject progr
   });
 }
 
+SUNDA_NATIVE(jdouble, SundaEngineRound, work)(JNIEnv*, jclass, jlong address) {
+  return from_jlong<Attempt>(address)->work();
+}
+
 SUNDA_NATIVE(jintArray, SundaEngineRound, touchedRanges)(JNIEnv* env, jclass, jlong address) {
   return bridge_call(env, [&] {
     const Attempt& attempt = *from_jlong<Attempt>(address);

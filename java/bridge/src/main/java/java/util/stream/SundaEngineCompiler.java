@@ -70,6 +70,9 @@ final class SundaEngineCompiler implements Runnable {
             SundaEngineRoots roots = call.site.find(call.job);
             try (SundaEngineRound round = new SundaEngineRound(roots != null ? roots : call.site.translate(call.job))) {
                 round.plan(device, call.begin, call.end);
+                if (place == SundaEngineCosts.CPU) {
+                    round.buildImage(call.statistics);  // The first round need then only refresh it.
+                }
                 round.chooseKernel(call, true);
             }
         }

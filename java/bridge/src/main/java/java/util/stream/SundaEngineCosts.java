@@ -11,7 +11,7 @@ final class SundaEngineCosts {
     private static final double LEAST_GAINFUL_NANOS = 15_000;
     /** The best that a GPU can do: a launch, and the bus at full speed. */
     private static final double GPU_LAUNCH_NANOS = 30_000;
-    private static final double GPU_BYTES_PER_NANO = 40;
+    private static final double GPU_BYTES_PER_NANO = 42;
     /** A place that is so many times slower than another is not just cold. */
     private static final double CLEARLY_SLOWER = 8;
     /** First runs pay for cold code and pages. A device gets three and this long, or two long ones. */

@@ -4,6 +4,7 @@ package java.util.stream;
 final class SundaEngineRound implements AutoCloseable {
     /** Timing a kernel takes a GPU a few microseconds, so it is done only for someone who will read the times. */
     private static final boolean TIMED = SundaSettings.get().report != null || SundaSettings.get().trace;
+    private static final double LONG_ITEM_OPERATIONS = 200_000;
 
     final SundaEngineRoots roots;
     final SundaImage image;
@@ -19,7 +20,7 @@ final class SundaEngineRound implements AutoCloseable {
     long[] exits;
     /** Running out of records is what ended the round. */
     boolean outOfRecords;
-    /** What a device with its own memory would have had to move. */
+    /** What a device with its own memory would have had to move, in the busier direction. */
     long footprintBytes;
     /** A later round may have a faster kernel. */
     boolean isProvisional;
@@ -34,7 +35,14 @@ final class SundaEngineRound implements AutoCloseable {
 
     /** Works out what the items in [begin, stop) can touch. */
     void plan(SundaEngineDevice device, long begin, long stop) {
-        address = create(roots.program.handle, device.address, roots.values, begin, stop);
+        long planned = create(roots.program.handle, device.address, roots.values, begin, stop);
+        destroy(address);
+        address = planned;
+    }
+
+    /** Whether each item takes so long that a small round would last almost as long as a large one. */
+    boolean hasLongItems() {
+        return work(address) > LONG_ITEM_OPERATIONS;
     }
 
     void buildImage(SundaStatistics statistics) {
@@ -97,6 +105,8 @@ final class SundaEngineRound implements AutoCloseable {
             boolean timed, boolean waits, SundaJob job, SundaStatistics statistics);
 
     private static native long create(SundaEngineHandle program, long device, long[] rootValues, long begin, long end);
+
+    private static native double work(long round);
 
     /** Returns the first element and the end of those touched, for each of the program's arrays. */
     private static native int[] touchedRanges(long round);

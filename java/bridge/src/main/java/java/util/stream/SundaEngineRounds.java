@@ -89,7 +89,12 @@ final class SundaEngineRounds {
         SundaEngineRound round = null;
         try {
             round = new SundaEngineRound(bindRoots());
-            round.plan(device, begin, begin + Math.min(end - begin, round.roots.program.itemLimit));
+            long stop = begin + Math.min(end - begin, round.roots.program.itemLimit);
+            round.plan(device, begin, stop);
+            if (stop < end && round.hasLongItems()) {
+                round.roots.program.itemLimit = Long.MAX_VALUE;
+                round.plan(device, begin, end);
+            }
             round.buildImage(call.statistics);
             round.chooseKernel(call, required);
             return round;
