@@ -60,7 +60,7 @@ native-test: $(NATIVE)/build.ninja
 	ctest --test-dir $(NATIVE) -j$(JOBS) --output-on-failure
 
 soak: $(JAR)
-	$(JUNIT) -Dsoak -Dtest='FaultsTest,HeapTest'
+	$(JUNIT) -Dsoak -Dtest='CasesTest,FaultsTest,HeapTest'
 
 sanitize:
 	@tools/sanitize

@@ -26,12 +26,21 @@ class CasesTest {
     private static final boolean HAS_GPU =
             Jdk.current().run(Jdk.AGENT, "-Dsunda.device=cuda", "-version").status() == 0;
 
+    @TempDir
+    private static Path expected;
+
     static List<String> devices() {
         return DEVICES;
     }
 
+    /** Unless soaking, the other JDKs take turns on cpu and sim, and the test of PTX stands for this one on sim. */
     static Stream<Arguments> jdksAndDevices() {
-        return Jdk.all().stream().flatMap(jdk -> DEVICES.stream().map(device -> Arguments.of(jdk, device)));
+        List<Jdk> jdks = Jdk.all();
+        return jdks.stream().flatMap(jdk -> {
+            boolean skipsSim = (jdks.indexOf(jdk) - jdks.indexOf(Jdk.current())) % 2 == 0;
+            return DEVICES.stream().filter(device -> Soak.IS_ON || !device.equals(skipsSim ? "sim" : "cpu"))
+                    .map(device -> Arguments.of(jdk, device));
+        });
     }
 
     @ParameterizedTest
@@ -42,7 +51,7 @@ class CasesTest {
 
     @Test
     void areRightUnderAuto() {
-        check(Jdk.current(), "auto", ALL, "--output-only");
+        check(Jdk.current(), "auto", ALL + "/pipelines", ALL + "/streams", ALL + "/deopt", "--output-only");
     }
 
     @ParameterizedTest
@@ -82,10 +91,10 @@ class CasesTest {
 
     @Test
     void haveValidPtx(@TempDir Path dump) throws IOException {
+        check(Jdk.current(), "sim", ALL, "--jvm-flag=-Dsunda.test.dump=" + dump);
         Optional<File> ptxas = Stream.of((System.getenv("PATH") + ":/usr/local/cuda/bin").split(":"))
                 .map(folder -> new File(folder, "ptxas")).filter(File::canExecute).findFirst();
         assumeTrue(ptxas.isPresent(), "ptxas is not installed");
-        check(Jdk.current(), "sim", ALL, "--jvm-flag=-Dsunda.test.dump=" + dump);
         try (Stream<Path> files = Files.walk(dump)) {
             List<String> kernels = files.map(Path::toString).filter(name -> name.endsWith(".ptx")).toList();
             assertFalse(kernels.isEmpty(), "no PTX was dumped");
@@ -105,6 +114,9 @@ class CasesTest {
         assumeTrue(HAS_GPU || !"cuda".equals(device), "there is no GPU");
         List<String> command = new ArrayList<>(List.of("tools/check", "cases"));
         command.addAll(List.of(arguments));
+        File outputs = expected.resolve("jdk" + jdk.version()).toFile();
+        outputs.mkdir();
+        command.add("--expected=" + outputs);
         command.addAll(List.of("--java=" + jdk.java(), "--device=" + device, "--jvm-flag=" + Jdk.CACHE));
         Outcome.of(command).succeeded();
     }

@@ -32,7 +32,8 @@ class KeepOnDeviceTest {
     @ParameterizedTest
     @ValueSource(strings = {"cpu", "auto", "jvm"})
     void theProgramRunsWithoutAGpu(String device) {
-        assertEquals(EXPECTED, Jdk.current().run(Scopes.class, Jdk.AGENT, "-Dsunda.device=" + device).succeeded().out());
+        assertEquals(EXPECTED,
+                Jdk.current().run(Scopes.class, Jdk.AGENT, "-Dsunda.device=" + device).succeeded().out());
     }
 
     private static long uploadedBytes(String device, String... more) {

@@ -133,7 +133,8 @@ final class SundaImageBuilder {
         Object base = slot.base(null);
         int handle = UNSAFE.getInt(arena.address + offset(0) + slot.imageOffset);
         return handle == UNREAD
-                || base != null && UNSAFE.getReference(base, slot.heapOffset) == objects.object(objects.numberAt(handle));
+                || base != null
+                        && UNSAFE.getReference(base, slot.heapOffset) == objects.object(objects.numberAt(handle));
     }
 
     /** Copies an object's primitive fields, or those of its primitive elements that are in the arena, again. */
