@@ -107,7 +107,7 @@ class Compilation {
     finish_for_gpu(module_, *machine_);
     legalise_for_gpu(module_);
     check("gpu");
-    const std::string ptx = avoid_integer_abs(emit(CodeGenFileType::AssemblyFile));
+    const std::string ptx = hide_integer_negations(emit(CodeGenFileType::AssemblyFile));
     dump_.write("ptx", ptx);
     return {ptx, kWarpLanes, shares_loops};
   }

@@ -1,5 +1,6 @@
 #include "codegen/nvptx.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -121,15 +122,25 @@ void make_gpu_entry(Function& kernel, size_t bytes) {
   annotate(kernel, "grid_constant", MDNode::get(context, {one}));
 }
 
-std::string avoid_integer_abs(const std::string& ptx) {
-  const Regex abs("abs\\.s([0-9]+)[[:space:]]+(%[a-z0-9]+), ([^;]+);");
+std::string hide_integer_negations(const std::string& ptx) {
+  const Regex operation("(neg|abs)\\.s(16|32|64)[[:space:]]+([^,]+), ([^;]+);");
   std::string result;
   for (const StringRef line : split(ptx, '\n')) {
-    result +=
-        line.contains("abs.s")
-            ? abs.sub(R"({ .reg .b\1 minus; neg.s\1 minus, \3; max.s\1 \2, \3, minus; })", line)
-            : line.str();
+    SmallVector<StringRef> parts;
+    if ((line.contains("neg.s") || line.contains("abs.s")) && operation.match(line, &parts)) {
+      const std::string_view bits = parts[2], to = parts[3], from = parts[4];
+      result += fmt::format(
+          "{{ .reg .b{0} minus; ld.const.b{0} minus, [sunda_zero]; sub.s{0} minus, minus, {1}; ",
+          bits, from);
+      result += parts[1] == "neg" ? fmt::format("mov.b{} {}, minus; }}", bits, to)
+                                  : fmt::format("max.s{} {}, {}, minus; }}", bits, to, from);
+    } else {
+      result += line;
+    }
     result += '\n';
+    // The host could change it, so the assembler cannot know its value.
+    if (line.starts_with(".address_size"))
+      result += ".visible .const .align 8 .b64 sunda_zero = 0;\n";
   }
   return result;
 }

@@ -18,9 +18,9 @@ void make_gpu_entry(llvm::Function& kernel, size_t bytes);
 /// Requires: an address that is made from an integer is in global memory.
 void legalise_for_gpu(llvm::Module& module);
 
-/// NVIDIA's assembler, in CUDA 13.0 at least, takes `-abs(x) > -100` to be false for every x.
-/// LLVM's back end finds `abs` in any other spelling, so the text is the only place to be rid of
-/// it.
-std::string avoid_integer_abs(const std::string& ptx);
+/// NVIDIA's assembler, in CUDA 13.0 at least, gets negated integers wrong. It takes `-abs(x) >
+/// -100` and `abs(x) < 0` to be false for every x, and loses the sign in `max(max(a, -b), c)`.
+/// LLVM's back end makes negations of its own, so the text is the only place to be rid of them all.
+std::string hide_integer_negations(const std::string& ptx);
 
 }  // namespace sunda::codegen

@@ -125,9 +125,12 @@ final class SundaEngineProgram {
         return isCurrent(handle);
     }
 
-    void raiseItemLimit() {
+    /** @param ceiling for the rounds that come next, or {@code Long.MAX_VALUE} */
+    void raiseItemLimit(long ceiling) {
         long limit = itemLimit;
-        itemLimit = limit < LAST_ITEM_LIMIT ? 16 * limit : Long.MAX_VALUE;
+        if (limit != Long.MAX_VALUE) {
+            itemLimit = Math.min(ceiling, limit < LAST_ITEM_LIMIT ? 16 * limit : Long.MAX_VALUE);
+        }
     }
 
     /** Lets later rounds take more exits, after one was cut short by them. */

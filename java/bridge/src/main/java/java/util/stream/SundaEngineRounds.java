@@ -2,6 +2,10 @@ package java.util.stream;
 
 /** Takes items of one call through one device, round after round, and finishes those that leave it. */
 final class SundaEngineRounds {
+    private static final long LONGEST_PIECEWISE_CALL = 1 << 16;
+    private static final long LARGEST_PIECEWISE_IMAGE = 4 << 20;
+    private static final int PIECES = 16;
+    private static final int LEAST_PIECE = 64;
     private static final boolean FORCES_EXITS =
             Boolean.parseBoolean(SundaSettings.get().test.get("sunda.test.forceExits"));
 
@@ -127,7 +131,7 @@ final class SundaEngineRounds {
         SundaEngineProgram program = round.roots.program;
         if (round.end > begin) {
             call.statistics.device = device.kind;
-            program.raiseItemLimit();
+            program.raiseItemLimit(itemCeiling(round));
         }
         if (round.outOfRecords) {
             program.raiseRecordLimit();
@@ -138,6 +142,13 @@ final class SundaEngineRounds {
         ranItems += round.end - begin;
         footprintBytes += round.footprintBytes;
         isProvisional = round.isProvisional;
+    }
+
+    /** A GPU starts all of a short stream's items at once, so records cannot stop it when they begin to exit. */
+    private long itemCeiling(SundaEngineRound round) {
+        boolean isShort = call.size() <= LONGEST_PIECEWISE_CALL && round.image.size() <= LARGEST_PIECEWISE_IMAGE;
+        return isShort && round.end < call.end && "cuda".equals(device.kind)
+                ? Math.max(call.size() / PIECES, LEAST_PIECE) : Long.MAX_VALUE;
     }
 
     private SundaEngineExits finishExits(SundaEngineRound round) {
