@@ -1,5 +1,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <cmath>
@@ -35,7 +36,7 @@ class MaskPromoter {
   explicit MaskPromoter(Function& function) : function_(function), bits_(compared_bits(function)) {}
 
   void promote() {
-    SmallVector<Use*> crossing;
+    SmallVector<Use*> uses;
     SmallVector<PHINode*> phis;
     for (Instruction& instruction : instructions(function_)) {
       if (auto* phi = dyn_cast<PHINode>(&instruction)) {
@@ -43,19 +44,14 @@ class MaskPromoter {
         continue;
       }
       for (Use& operand : instruction.operands()) {
-        const auto* source = dyn_cast<Instruction>(operand);
-        if (source && is_mask(*source) &&
-            (isa<PHINode>(source) || source->getParent() != instruction.getParent())) {
-          crossing.push_back(&operand);
-        }
+        if (isa<Instruction>(operand) && is_mask(*operand)) uses.push_back(&operand);
       }
     }
     for (PHINode* phi : phis) {
       promoted_[phi] = PHINode::Create(promoted_type(*phi), 2, "", phi->getIterator());
     }
-    for (Use* use : crossing) {
-      use->set(IRBuilder<>(cast<Instruction>(use->getUser())).CreateIsNeg(promoted(use->get())));
-    }
+    for (Use* use : uses) promoted(use->get());
+    for (Use* use : uses) rewrite(*use);
     for (PHINode* phi : phis) {
       for (const auto [value, from] : zip(phi->incoming_values(), phi->blocks())) {
         Value* incoming = promoted(value);
@@ -70,11 +66,44 @@ class MaskPromoter {
   Type* promoted_type(const Value& mask) const { return mask.getType()->getWithNewBitWidth(bits_); }
 
   Value* promoted(Value* mask) {
-    Value*& known = promoted_[mask];
-    if (known) return known;
+    if (Value* known = promoted_.lookup(mask)) return known;
     auto* source = dyn_cast<Instruction>(mask);
     IRBuilder<> builder(source ? source->getNextNode() : &function_.front().front());
-    return known = builder.CreateSExt(mask, promoted_type(*mask));
+    Value* result = source ? combine(builder, *source) : nullptr;
+    return promoted_[mask] = result ? result : builder.CreateSExt(mask, promoted_type(*mask));
+  }
+
+  /// Null unless the mask is made of other masks.
+  Value* combine(IRBuilder<>& builder, Instruction& mask) {
+    using namespace PatternMatch;
+    Value *a = nullptr, *b = nullptr;
+    const bool is_and = match(&mask, m_LogicalAnd(m_Value(a), m_Value(b)));
+    const bool is_or = !is_and && match(&mask, m_LogicalOr(m_Value(a), m_Value(b)));
+    if (!is_and && !is_or && !match(&mask, m_Xor(m_Value(a), m_Value(b)))) return nullptr;
+    Value* first = promoted(a);
+    Value* second = isa<SelectInst>(mask) ? builder.CreateFreeze(promoted(b)) : promoted(b);
+    return builder.CreateBinOp(is_and  ? Instruction::And
+                               : is_or ? Instruction::Or
+                                       : Instruction::Xor,
+                               first, second);
+  }
+
+  void rewrite(Use& use) {
+    auto* user = cast<Instruction>(use.getUser());
+    IRBuilder<> builder(user);
+    Value* lanes = promoted(use.get());
+    use.set(builder.CreateIsNeg(lanes));
+    // To find whether any lane is set, the registers need not be packed.
+    for (User* next :
+         isa<BitCastInst>(user) ? SmallVector<User*>(user->users()) : SmallVector<User*>()) {
+      auto* test = dyn_cast<ICmpInst>(next);
+      if (!test || !test->isEquality() ||
+          !PatternMatch::match(test->getOperand(1), PatternMatch::m_Zero()))
+        continue;
+      Value* any = builder.CreateIsNotNull(builder.CreateOrReduce(lanes));
+      test->replaceAllUsesWith(test->getPredicate() == ICmpInst::ICMP_NE ? any
+                                                                         : builder.CreateNot(any));
+    }
   }
 
   Function& function_;
