@@ -37,7 +37,7 @@ final class SundaImage implements SundaWords.Handles {
     /** Like the next three, for an image that is retired. */
     boolean hasRoots(SundaEngineRoots roots) {
         SundaImageBuilder last = lastBuilt();
-        return last != null && last.hasRoots(roots);
+        return last != null && SundaImageRefresh.hasRoots(last, roots);
     }
 
     boolean isBlank() {
@@ -73,7 +73,7 @@ final class SundaImage implements SundaWords.Handles {
         SundaImageBuilder image = lastBuilt();
         retired = null;
         SundaImageKeeper.drop(image);
-        boolean isReady = image != null && image.adopt(roots, touched, kept) && new SundaImageRefresh(image).run();
+        boolean isReady = image != null && new SundaImageRefresh(image).run(roots, touched, kept);
         while (!isReady) {
             image = new SundaImageBuilder(roots, touched, buffers, kept);
             isReady = image.build();

@@ -26,6 +26,8 @@ final class SundaImageBuilder {
     private static final long MOST_BYTES = 12L << 30;
     private static final int BATCH = 32;
 
+    /** Those that it was built or last refreshed for. */
+    SundaEngineRoots roots;
     final SundaImageLayout layout;
     final SundaImageObjects objects;
     final SundaImageLinks links;
@@ -35,13 +37,14 @@ final class SundaImageBuilder {
     final long[] rootData;
     /** The numbers of the objects that have atomic locations. */
     final BitSet atomicObjects = new BitSet();
+    /** By use: its index among the outside arrays, if nothing in the arena depends on which array it is; or -1. */
+    final int[] replaceable;
     int typeTests;
     /** Whether some object has a location that the kernel may write, but not atomically. */
     boolean isWritten;
     /** Whether the arena holds the value of any primitive field or element. */
     boolean hasValues;
 
-    private SundaEngineRoots roots;
     private final ArrayUse[] uses;
     private final int[] touched;
     private final SundaImageMemory arena;
@@ -49,8 +52,6 @@ final class SundaImageBuilder {
     private final int[] useAccess;
     private final int[] useEnd;
     private final boolean[] reached;
-    /** By use: its index among the outside arrays, if nothing in the arena depends on which array it is; or -1. */
-    private final int[] replaceable;
     /** The numbers of the objects whose references are yet to be filled in. */
     private final BitSet unfilled = new BitSet();
     private long top;
@@ -79,73 +80,6 @@ final class SundaImageBuilder {
     /** Whether an array is copied into the arena when a handle leads to it. */
     static boolean isSmall(int kind, int length) {
         return (long) length * SundaImageKind.size(kind) <= LARGEST_INLINE_BYTES;
-    }
-
-    /** Whether the objects in the arena were found from the same roots as these. */
-    boolean hasRoots(SundaEngineRoots others) {
-        if (others.program != roots.program) {
-            return false;
-        }
-        for (int use = 0; use < uses.length; use++) {
-            if (replaceable[use] < 0 && others.objects[uses[use].root] != roots.objects[uses[use].root]) {
-                return false;
-            }
-        }
-        for (Input input : roots.program.inputs) {
-            if (input.part == Input.HANDLE && others.objects[input.root] != roots.objects[input.root]) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** Takes on another round's roots, if it can. The image is then fit only for a refresh. */
-    boolean adopt(SundaEngineRoots others, int[] nowTouched, SundaScopeArrays kept) {
-        if (!hasRoots(others) || kept != outside.kept) {
-            return false;
-        }
-        for (int use = 0; use < uses.length; use++) {
-            if (replaceable[use] >= 0) {
-                objects.replace(use + 1, null);
-            }
-        }
-        for (int use = 0; use < uses.length; use++) {
-            Object array = others.objects[uses[use].root];
-            if (replaceable[use] >= 0) {
-                if (objects.contains(array)) {
-                    return false;
-                }
-                outside.replace(replaceable[use], array, Array.getLength(array));
-            } else if (isInArena(uses[use].kind, useAccess[use])
-                    && (nowTouched[2 * use] < touched[2 * use] || nowTouched[2 * use + 1] > touched[2 * use + 1])) {
-                return false;
-            }
-        }
-        for (int use = 0; use < uses.length; use++) {
-            objects.replace(use + 1, others.objects[uses[use].root]);
-        }
-        roots = others;
-        return true;
-    }
-
-    /** Only the references in objects are among the links. */
-    boolean staticLinkHolds(Slot slot) {
-        Object base = slot.base(null);
-        int handle = UNSAFE.getInt(arena.address + offset(0) + slot.imageOffset);
-        return handle == UNREAD
-                || base != null
-                        && UNSAFE.getReference(base, slot.heapOffset) == objects.object(objects.numberAt(handle));
-    }
-
-    /** Copies an object's primitive fields, or those of its primitive elements that are in the arena, again. */
-    void copyValues(int number) {
-        SundaImageShape shape = shape(number);
-        if (!shape.isArray()) {
-            shape.copyFields(objects.object(number), arena.address + offset(number));
-        } else if (shape.element != REFERENCE && elementAccess(number, shape) != 0) {
-            shape.copyElements(objects.object(number), firstElement(number, shape), endElement(number),
-                    arena.address + offset(number) + ARRAY_HEADER_BYTES);
-        }
     }
 
     /** Returns false if one of the program's arrays proved to be shared, so that the image must be built again. */
@@ -202,6 +136,12 @@ final class SundaImageBuilder {
 
     int endElement(int number) {
         return isUse(number) ? useEnd[number - 1] : SundaImageArena.length(arena.address + offset(number));
+    }
+
+    /** Whether all the elements of this use that a round may touch, and that belong in the arena, are there. */
+    boolean covers(int use, int[] nowTouched) {
+        return !isInArena(uses[use].kind, useAccess[use])
+                || nowTouched[2 * use] >= touched[2 * use] && nowTouched[2 * use + 1] <= touched[2 * use + 1];
     }
 
     private boolean isUse(int number) {
