@@ -84,11 +84,13 @@ final class SundaImageRefresh {
     /** Only the references in objects are among the image's links. */
     private boolean staticLinksHold() {
         for (Slot slot : image.shape(0).references) {
-            Object base = slot.base(null);
             int handle = UNSAFE.getInt(image.address() + image.offset(0) + slot.imageOffset);
+            if (handle == SundaImageArena.UNREAD) {
+                continue;
+            }
+            Object base = slot.base(null);
             Object sent = image.objects.object(image.objects.numberAt(handle));
-            if (handle != SundaImageArena.UNREAD
-                    && (base == null || UNSAFE.getReference(base, slot.heapOffset) != sent)) {
+            if (base == null || UNSAFE.getReference(base, slot.heapOffset) != sent) {
                 return false;
             }
         }
