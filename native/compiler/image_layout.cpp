@@ -7,8 +7,6 @@
 namespace sunda {
 namespace {
 
-constexpr int kLargestCopy = 64;
-
 int aligned(int offset, int alignment) { return (offset + alignment - 1) / alignment * alignment; }
 
 /// Appends the chosen fields, and gives the new end. A small one fills the gap before a large one.
@@ -51,15 +49,16 @@ Shape ImageLayout::shape_of(const Class& klass) const {
   for (size_t k = 0; k < tested.size(); k++) {
     if (klass.is_subtype_of(*tested[k])) shape.type_tests |= uint64_t{1} << k;
   }
-  const auto is_plain_value = [](const FieldSlot& slot) {
-    return slot.field->kind != Kind::kRef && !slot.access.written;
+  const auto is_plain_read = [](const Access& access) {
+    return !access.written && !access.ordered;
   };
   const auto is_compared = [&](const Class* bound) {
     return bound == nullptr || klass.is_subtype_of(*bound);
   };
-  shape.may_be_copied = !klass.is_array() && shape.bytes <= kLargestCopy &&
-                        std::ranges::all_of(shape.fields, is_plain_value) &&
-                        std::ranges::none_of(compared, is_compared);
+  shape.may_be_copied =
+      (!klass.is_array() || is_plain_read(elements[static_cast<int>(klass.element)])) &&
+      std::ranges::all_of(shape.fields, is_plain_read, &FieldSlot::access) &&
+      std::ranges::none_of(compared, is_compared);
   return shape;
 }
 

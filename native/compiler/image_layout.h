@@ -14,6 +14,8 @@ struct Access {
   /// Changed by atomic operations or volatile stores. Where the object's `observed` flag stays
   /// clear, those were all additions, and the change commits as a delta.
   bool atomic = false;
+  /// Some access is volatile or atomic, so that a later read may not see an older value.
+  bool ordered = false;
 
   bool any() const { return read || written; }
 };
@@ -28,7 +30,7 @@ struct FieldSlot {
 struct Shape {
   int bytes = 0;  ///< A multiple of 8. For an array, its header alone.
   uint64_t type_tests = 0;
-  /// The kernel cannot tell copies of an instance apart, and a copy is small and leads nowhere.
+  /// The kernel cannot tell copies of an instance apart, as far as it reaches them through handles.
   bool may_be_copied = false;
   std::vector<FieldSlot> fields;
 };

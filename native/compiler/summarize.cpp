@@ -126,6 +126,7 @@ class Summarizer {
     access.read |= !value.writes() || value.is(Op::kAtomic);
     access.written |= value.writes();
     access.atomic |= value.writes() && value.is(Op::kAtomic);
+    access.ordered |= value.is(Op::kAtomic);
     if (value.writes() && value.kind == Kind::kRef) stores_references_ = true;
   }
 

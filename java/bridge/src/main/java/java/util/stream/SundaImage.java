@@ -6,8 +6,8 @@ import java.util.stream.SundaEngineProgram.Input;
 import jdk.internal.ref.CleanerFactory;
 
 /**
- * The objects that one round can reach, as its kernel sees them. One thread builds and commits an image; after that,
- * any may resolve handles. Its buffers serve round after round, as fresh pages cost more than filling them.
+ * The objects that one round can reach, as its kernel sees them. The round's thread has it built and committed; after
+ * that, any may resolve handles. Its buffers serve round after round, as fresh pages cost more than filling them.
  */
 final class SundaImage implements SundaWords.Handles {
     SundaImageOutside outside;
@@ -15,9 +15,9 @@ final class SundaImage implements SundaWords.Handles {
     /** Null until a round needs an arena. */
     private SundaImageBuffers buffers;
     /** Null if the program needs no arena, and between rounds. */
-    private SundaImageBuilder built;
+    private SundaImageGraph built;
     /** Between rounds. It is weak, so that it keeps none of the user's objects alive. */
-    private WeakReference<SundaImageBuilder> retired;
+    private WeakReference<SundaImageGraph> retired;
     private SundaImageResult result;
     private boolean validated;
 
@@ -36,8 +36,8 @@ final class SundaImage implements SundaWords.Handles {
 
     /** Like the next three, for an image that is retired. */
     boolean hasRoots(SundaEngineRoots roots) {
-        SundaImageBuilder last = lastBuilt();
-        return last != null && SundaImageRefresh.hasRoots(last, roots);
+        SundaImageGraph last = lastBuilt();
+        return last != null && last.hasRoots(roots);
     }
 
     boolean isBlank() {
@@ -45,7 +45,7 @@ final class SundaImage implements SundaWords.Handles {
     }
 
     long capacity() {
-        return buffers.arena.capacity + buffers.table.capacity + buffers.links.capacity;
+        return buffers.capacity();
     }
 
     void free() {
@@ -60,9 +60,9 @@ final class SundaImage implements SundaWords.Handles {
     void build(SundaEngineRoots roots, int[] touched, SundaScopeArrays kept) {
         ArrayUse[] uses = roots.program.arrays;
         if (!roots.program.needsArena) {
-            outside = new SundaImageOutside(kept);
+            outside = new SundaImageOutside(uses.length, kept);
             for (int i = 0; i < uses.length; i++) {
-                outside.add(roots.objects[uses[i].root], uses[i].kind, (int) roots.values[uses[i].root], i, 0);
+                outside.set(i, roots.objects[uses[i].root], uses[i].kind, i, 0);
             }
             return;
         }
@@ -70,33 +70,34 @@ final class SundaImage implements SundaWords.Handles {
             buffers = new SundaImageBuffers();
             CleanerFactory.cleaner().register(this, buffers);
         }
-        SundaImageBuilder image = lastBuilt();
+        SundaImageGraph image = lastBuilt();
         retired = null;
         SundaImageKeeper.drop(image);
-        boolean isReady = image != null && new SundaImageRefresh(image).run(roots, touched, kept);
-        while (!isReady) {
-            image = new SundaImageBuilder(roots, touched, buffers, kept);
-            isReady = image.build();
+        try (SundaImageCrew crew = new SundaImageCrew()) {
+            if (image == null || !new SundaImageRefresh(image).run(roots, touched, kept, crew)) {
+                image = null;  // Its objects may be garbage, and the next image needs room.
+                image = SundaImageBuilder.build(roots, touched, kept, buffers, crew);
+            }
         }
         built = image;
         outside = image.outside;
     }
 
-    private SundaImageBuilder lastBuilt() {
+    private SundaImageGraph lastBuilt() {
         return retired == null ? null : retired.get();
     }
 
     long address() {
-        return built == null ? 0 : buffers.arena.address;
+        return built == null ? 0 : built.address;
     }
 
     long size() {
-        return built == null ? 0 : built.size();
+        return built == null ? 0 : built.bytes;
     }
 
     /** Whether the kernel can write to anything in the arena. */
     boolean isWritable() {
-        return built != null && (built.isWritten || !built.atomicObjects.isEmpty());
+        return built != null && built.has(SundaImagePart.WRITTEN | SundaImagePart.ATOMIC);
     }
 
     int typeTests() {

@@ -11,6 +11,8 @@ final class SundaImageArena {
     static final int UNREAD = 1;
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    /** Copying and comparing a larger array costs more than pinning it, or moving it on its own. */
+    private static final int LARGEST_INLINE_BYTES = 512;
     private static final int OBSERVED = 2;
     private static final int LENGTH = 4;
     private static final int DATA = 8;
@@ -19,14 +21,19 @@ final class SundaImageArena {
     private SundaImageArena() {
     }
 
+    /** Whether an array is copied into the arena when a handle leads to it. */
+    static boolean isSmall(int kind, int length) {
+        return (long) length * SundaImageKind.size(kind) <= LARGEST_INLINE_BYTES;
+    }
+
     static long offsetOf(int handle) {
         return (long) handle * HANDLE_BYTES;
     }
 
     /** Like the methods that follow, takes the address of the object. */
     static void writeObjectHeader(long object, int classId) {
-        UNSAFE.putLong(object, 0);
         UNSAFE.putChar(object, (char) classId);
+        UNSAFE.putChar(object + OBSERVED, (char) 0);
     }
 
     /** @param data the offset in the arena of element 0 */
@@ -35,10 +42,6 @@ final class SundaImageArena {
         UNSAFE.putInt(array + LENGTH, length);
         UNSAFE.putLong(array + DATA, data);
         UNSAFE.putLong(array + DIRTY, 0);
-    }
-
-    static int classId(long object) {
-        return UNSAFE.getChar(object);
     }
 
     static boolean isObserved(long object) {

@@ -4,7 +4,7 @@ import static java.util.stream.SundaImageKind.INT;
 import static java.util.stream.SundaImageKind.LONG;
 import static java.util.stream.SundaImageKind.REFERENCE;
 
-import java.util.BitSet;
+import java.lang.reflect.Array;
 import java.util.stream.SundaImageShape.Slot;
 import jdk.internal.misc.Unsafe;
 
@@ -12,11 +12,11 @@ import jdk.internal.misc.Unsafe;
 final class SundaImageAtomics {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
-    private final SundaImageBuilder image;
+    private final SundaImageGraph graph;
     private final SundaImageResult result;
 
-    SundaImageAtomics(SundaImageBuilder image, SundaImageResult result) {
-        this.image = image;
+    SundaImageAtomics(SundaImageGraph graph, SundaImageResult result) {
+        this.graph = graph;
         this.result = result;
     }
 
@@ -62,7 +62,7 @@ final class SundaImageAtomics {
 
     /** Adds the deltas and, unless {@link #validate} has dealt with them, makes the volatile stores. */
     void commit(boolean validated) {
-        if (image.atomicObjects.isEmpty()) {
+        if (!graph.has(SundaImagePart.ATOMIC)) {
             return;
         }
         UNSAFE.fullFence();  // Whoever sees a counter change sees the plain writes before it.
@@ -82,7 +82,9 @@ final class SundaImageAtomics {
     /** Walks the atomic locations of the objects that were observed, or of those that were not. */
     private final class Cursor {
         private final boolean observed;
-        private int number = -1;
+        private int partIndex;
+        private SundaImagePart part = graph.parts[0];
+        private int index = -1;
         private SundaImageShape shape;
         private int next;
         private int end;
@@ -108,13 +110,13 @@ final class SundaImageAtomics {
                 if (next == end && !nextObject()) {
                     return false;
                 }
-                Object object = image.objects.object(number);
+                Object object = part.objects[index];
                 if (shape.isArray()) {
                     moveTo(shape.element, object, shape.heapBase + (long) next * shape.heapScale,
-                            image.data(number) + (long) next * SundaImageKind.size(shape.element));
+                            graph.data(part, index, shape.element) + (long) next * SundaImageKind.size(shape.element));
                 } else {
                     Slot slot = shape.atomics[next];
-                    moveTo(slot.kind, slot.base(object), slot.heapOffset, image.offset(number) + slot.imageOffset);
+                    moveTo(slot.kind, slot.base(object), slot.heapOffset, part.offset(index) + slot.imageOffset);
                 }
                 next++;
             } while (base == null);
@@ -122,7 +124,7 @@ final class SundaImageAtomics {
         }
 
         long before() {
-            return SundaImageKind.load(size(), null, image.address() + at);
+            return SundaImageKind.load(size(), null, graph.address + at);
         }
 
         long after() {
@@ -167,16 +169,18 @@ final class SundaImageAtomics {
         }
 
         private boolean nextObject() {
-            BitSet numbers = image.atomicObjects;
             do {
-                number = numbers.nextSetBit(number + 1);
-            } while (number >= 0 && SundaImageArena.isObserved(result.address + image.offset(number)) != observed);
-            if (number < 0) {
-                return false;
-            }
-            shape = image.shape(number);
+                for (index++; index >= part.count || (part.flags & SundaImagePart.ATOMIC) == 0; index = 0) {
+                    if (++partIndex == graph.parts.length) {
+                        return false;
+                    }
+                    part = graph.parts[partIndex];
+                }
+            } while (!part.has(index, SundaImagePart.ATOMIC)
+                    || SundaImageArena.isObserved(result.address + part.offset(index)) != observed);
+            shape = graph.shape(part, index);
             next = 0;
-            end = shape.isArray() ? image.endElement(number) : shape.atomics.length;
+            end = shape.isArray() ? Array.getLength(part.objects[index]) : shape.atomics.length;
             return true;
         }
 

@@ -10,9 +10,9 @@ import java.util.concurrent.locks.LockSupport;
  * its image anew. The hold is soft, so it causes no shortage of memory, and a thread ends it when the time is up.
  */
 final class SundaImageKeeper implements Runnable {
-    private static final int LEAST_OBJECTS = 50_000;
+    private static final int LEAST_OBJECTS = 10_000;
     private static final long HOLD_NANOS = 2_000_000_000L;
-    private static final Map<SundaImageBuilder, Hold> HOLDS = new WeakHashMap<>();
+    private static final Map<SundaImageGraph, Hold> HOLDS = new WeakHashMap<>();
 
     private static boolean isRunning;
 
@@ -27,8 +27,8 @@ final class SundaImageKeeper implements Runnable {
         }
     }
 
-    static void keep(SundaImageBuilder image) {
-        if (image.objects.count < LEAST_OBJECTS) {
+    static void keep(SundaImageGraph image) {
+        if (image.objectCount < LEAST_OBJECTS) {
             return;
         }
         synchronized (HOLDS) {
@@ -40,7 +40,7 @@ final class SundaImageKeeper implements Runnable {
     }
 
     /** For an image that is in use again, or whose memory is about to serve another. It may be null. */
-    static void drop(SundaImageBuilder image) {
+    static void drop(SundaImageGraph image) {
         synchronized (HOLDS) {
             HOLDS.remove(image);
         }

@@ -9,8 +9,8 @@ final class SundaImageLayout {
     final int[] elementAccess;
     /** Whether the kernel can store new objects into old ones. */
     final boolean publishes;
-    /** Of the last image, to size the next. */
-    volatile int expectedObjects;
+    /** Of the last image, to size the next one's table of identities. */
+    volatile int expectedLookUps;
 
     private final SundaEngineHandle program;
     /** Id 0 is the statics'. An id that another thread has yet to publish is null. */

@@ -14,32 +14,35 @@ import jdk.internal.misc.Unsafe;
 final class SundaImageResult {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final int FIRST_ROOM = 16;
+    private static final int CHUNK_SIZE = 256;
 
     final long address;
 
-    private final SundaImageBuilder image;
+    private final SundaImageGraph graph;
     private final SundaImageShape[] shapes;
-    /** Once one is built, its header in the pool is the complement of its number, which no real header is. */
-    private final SundaImageSurvivors survivors;
+    /** In chunks. Once one is built, its header in the pool is the complement of its number, as no real one is. */
+    private final SundaImageDirectory<Object[]> survivors;
+    /** The one that this view fills. */
+    private Object[] chunk;
     private int nextNumber;
     /** Pairs of a survivor's handle and class id, for those whose references are yet to be set. */
     private int[] unlinked = new int[2 * FIRST_ROOM];
     private int unlinkedWords;
 
-    SundaImageResult(SundaImageBuilder image, long address) {
-        this(image, address, new SundaImageSurvivors());
+    SundaImageResult(SundaImageGraph graph, long address) {
+        this(graph, address, new SundaImageDirectory<>());
     }
 
-    private SundaImageResult(SundaImageBuilder image, long address, SundaImageSurvivors survivors) {
+    private SundaImageResult(SundaImageGraph graph, long address, SundaImageDirectory<Object[]> survivors) {
         this.survivors = survivors;
-        this.image = image;
+        this.graph = graph;
         this.address = address;
-        this.shapes = image.layout.shapesById();
+        this.shapes = graph.layout.shapesById();
     }
 
     /** Returns a view of the same result, for another thread. */
     SundaImageResult fork() {
-        return new SundaImageResult(image, address, survivors);
+        return new SundaImageResult(graph, address, survivors);
     }
 
     /** Many threads may ask for the image's objects at once, but only one for those of the pool. */
@@ -66,33 +69,38 @@ final class SundaImageResult {
     }
 
     private boolean isOld(int handle) {
-        return offsetOf(handle) < image.size();
+        return offsetOf(handle) < graph.bytes;
     }
 
     private Object oldObject(int handle) {
-        return handle == 0 ? null : image.objects.object(image.objects.numberAt(handle));
+        return handle == 0 ? null : graph.objectAt(offsetOf(handle));
     }
 
     private Object survivor(int handle) {
         long at = address + offsetOf(handle);
         int header = UNSAFE.getIntAcquire(null, at);
         if (header < 0) {
-            return survivors.get(~header);
+            return built(~header);
         }
         SundaImageShape shape = shapes[(char) header];
         Object object = shape.isArray() ? newArray(at, shape) : newObject(at, shape);
-        if (nextNumber % SundaImageSurvivors.CHUNK_SIZE == 0) {
-            nextNumber = survivors.reserve();
+        if (nextNumber % CHUNK_SIZE == 0) {
+            chunk = new Object[CHUNK_SIZE];
+            nextNumber = survivors.add(chunk) * CHUNK_SIZE;
         }
-        survivors.set(nextNumber, object);
+        chunk[nextNumber % CHUNK_SIZE] = object;
         int found = UNSAFE.compareAndExchangeInt(null, at, header, ~nextNumber++);
         if (found != header) {
-            return survivors.get(~found);
+            return built(~found);
         }
         if (shape.element == SundaImageKind.REFERENCE || shape.references.length > 0) {
             linkLater(handle, shape);
         }
         return object;
+    }
+
+    private Object built(int number) {
+        return survivors.get(number / CHUNK_SIZE)[number % CHUNK_SIZE];
     }
 
     private Object newArray(long at, SundaImageShape shape) {

@@ -1,10 +1,11 @@
 package java.util.stream;
 
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import jdk.internal.misc.Unsafe;
 
-/** How the instances of one class lie in one program's arena. It does not change once native code has built it. */
+/** How the instances of one class lie in one program's arena. Native code builds it. */
 final class SundaImageShape extends WeakReference<Class<?>> {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final int LARGEST_LOOPED_COPY = 128;
@@ -16,8 +17,6 @@ final class SundaImageShape extends WeakReference<Class<?>> {
     final long typeTests;
     /** The kind of an array's elements, or else {@link SundaImageKind#VOID}. */
     final int element;
-    /** An instance may be in the image more than once, which spares it a look-up. */
-    final boolean mayBeCopied;
     /** Where an array's element 0 is in the Java heap, and the distance to the next. */
     final long heapBase;
     final int heapScale;
@@ -27,6 +26,12 @@ final class SundaImageShape extends WeakReference<Class<?>> {
     /** Those of both that are written, but not atomically. */
     Slot[] written = NONE;
     Slot[] atomics = NONE;
+    /** Those of {@link SundaImagePart} that its fields call for. */
+    int flags;
+    /** Some search has met an instance twice. Threads may see this late. */
+    boolean isShared;
+
+    private final boolean mayBeCopied;
 
     /** One field. */
     static final class Slot {
@@ -68,6 +73,11 @@ final class SundaImageShape extends WeakReference<Class<?>> {
         return element != SundaImageKind.VOID;
     }
 
+    /** Whether an instance may be in an image more than once. An object's length is 0. */
+    boolean mayBeCopied(int length) {
+        return mayBeCopied && SundaImageArena.isSmall(element, length);
+    }
+
     /** Copies an object's primitive fields to its place in an arena. */
     void copyFields(Object object, long address) {
         for (Slot slot : primitives) {
@@ -77,10 +87,10 @@ final class SundaImageShape extends WeakReference<Class<?>> {
         }
     }
 
-    /** Copies a primitive array's elements in [begin, end). A loop is quicker for a few than a call is. */
-    void copyElements(Object array, int begin, int end, long address) {
-        long from = heapBase + (long) heapScale * begin;
-        long bytes = (long) heapScale * (end - begin);
+    /** Copies a primitive array's elements. A loop is quicker for a few than a call is. */
+    void copyElements(Object array, long address) {
+        long from = heapBase;
+        long bytes = (long) heapScale * Array.getLength(array);
         if (bytes < Long.BYTES || bytes > LARGEST_LOOPED_COPY) {
             UNSAFE.copyMemory(array, from, null, address, bytes);
             return;
@@ -97,13 +107,17 @@ final class SundaImageShape extends WeakReference<Class<?>> {
         Slot slot = new Slot(kind, access, heapOffset, imageOffset, owner);
         if (kind == SundaImageKind.REFERENCE) {
             references = with(references, slot);
+            flags |= SundaImagePart.LINKS;
         } else {
             primitives = with(primitives, slot);
+            flags |= SundaImagePart.VALUES;
         }
         if (SundaImageAccess.isAtomic(access)) {
             atomics = with(atomics, slot);
+            flags |= SundaImagePart.ATOMIC;
         } else if (SundaImageAccess.isPlainlyWritten(access)) {
             written = with(written, slot);
+            flags |= SundaImagePart.WRITTEN;
         }
     }
 

@@ -69,7 +69,7 @@ final class SundaScopeArrays {
         Class<?> element = object.getClass().getComponentType();
         if (element == null || !element.isPrimitive()) {
             unvisited.add(object);
-        } else if (!SundaImageBuilder.isSmall(SundaImageKind.of(element), Array.getLength(object))) {
+        } else if (!SundaImageArena.isSmall(SundaImageKind.of(element), Array.getLength(object))) {
             numbers.put(object, found.size());
             found.add(object);
         }

@@ -1,0 +1,167 @@
+package java.util.stream;
+
+import java.util.concurrent.RecursiveAction;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * Runs an image's jobs on the calling thread, helped by those of its pool that are free. Unlike a fork-join task, it
+ * throws only when no job is running any more, and its helpers stay from one pass over the image to the next.
+ */
+final class SundaImageCrew implements AutoCloseable {
+    /** How long a helper waits for a job: about what it costs to wake it again. */
+    private static final long PATIENCE_NANOS = 100_000;
+    private static final int SPINS_PER_YIELD = 64;
+    private static final int BATCHES_PER_THREAD = 4;
+
+    private final AtomicReference<Job> waiting = new AtomicReference<>();
+    private final AtomicInteger unfinished = new AtomicInteger();
+    private final AtomicInteger helpers = new AtomicInteger();
+    private volatile int mostHelpers;
+    private volatile Throwable failure;
+    private volatile boolean isClosed;
+
+    /** It may be added only once. */
+    abstract static class Job {
+        private Job next;
+
+        abstract void run();
+    }
+
+    /** Work on one part, which may go on beside the same work on others. */
+    interface Pass {
+        void apply(SundaImagePart part);
+    }
+
+    /** Says that there is enough work to wake other threads for. */
+    void wantHelp() {
+        if (mostHelpers == 0) {
+            mostHelpers = SundaWorkers.size() - 1;
+        }
+    }
+
+    /** Runs the job, and all those that are added meanwhile. */
+    void run(Job first) {
+        add(first);
+        for (int spins = 1; unfinished.get() != 0; spins++) {
+            if (!runOne()) {
+                pause(spins);
+            }
+        }
+        if (failure instanceof RuntimeException exception) {
+            throw exception;
+        }
+        if (failure != null) {
+            throw (Error) failure;
+        }
+    }
+
+    void forEach(SundaImagePart[] parts, Pass pass) {
+        int batches = mostHelpers == 0 ? 1 : BATCHES_PER_THREAD * (mostHelpers + 1);
+        run(new Batch(parts, pass, 0, parts.length, (parts.length + batches - 1) / batches));
+    }
+
+    /** For a job that is running. */
+    void add(Job job) {
+        unfinished.incrementAndGet();
+        do {
+            job.next = waiting.get();
+        } while (!waiting.compareAndSet(job.next, job));
+        if (job.next != null && helpers.get() == 0) {
+            recruit();
+        }
+    }
+
+    @Override
+    public void close() {
+        isClosed = true;
+    }
+
+    /** Waits a little, for the nth time in a row. */
+    static void pause(int spins) {
+        if (spins % SPINS_PER_YIELD == 0) {
+            Thread.yield();
+        } else {
+            Thread.onSpinWait();
+        }
+    }
+
+    private boolean runOne() {
+        Job job = waiting.get();
+        if (job == null) {
+            return false;
+        }
+        if (waiting.compareAndSet(job, job.next)) {
+            try {
+                if (failure == null) {
+                    // Two each, so that no thread has to wake many.
+                    recruit();
+                    recruit();
+                    job.run();
+                }
+            } catch (RuntimeException | Error e) {
+                failure = e;
+            } finally {
+                unfinished.decrementAndGet();
+            }
+        }
+        return true;
+    }
+
+    private void recruit() {
+        int count = helpers.get();
+        if (count < mostHelpers && waiting.get() != null && helpers.compareAndSet(count, count + 1)) {
+            try {
+                new Helper().fork();
+            } catch (RuntimeException | VirtualMachineError e) {
+                mostHelpers = count;  // The pool is shut down or memory is short. Those who are here do the work.
+            }
+        }
+    }
+
+    @SuppressWarnings("serial")
+    private final class Helper extends RecursiveAction {
+        @Override
+        protected void compute() {
+            long lastJob = System.nanoTime();
+            for (int spins = 1; !isClosed && System.nanoTime() - lastJob < PATIENCE_NANOS; spins++) {
+                if (runOne()) {
+                    lastJob = System.nanoTime();
+                } else {
+                    pause(spins);
+                }
+            }
+            helpers.decrementAndGet();
+        }
+    }
+
+    /** Takes the first few of some parts, and leaves the rest to other batches. */
+    private final class Batch extends Job {
+        private final SundaImagePart[] parts;
+        private final Pass pass;
+        private final int from;
+        private final int to;
+        private final int size;
+
+        Batch(SundaImagePart[] parts, Pass pass, int from, int to, int size) {
+            this.parts = parts;
+            this.pass = pass;
+            this.from = from;
+            this.to = to;
+            this.size = size;
+        }
+
+        @Override
+        void run() {
+            int end = to;
+            while (end - from > size) {
+                int start = from + (end - from - 1) / size * size;
+                add(new Batch(parts, pass, start, end, size));
+                end = start;
+            }
+            for (int i = from; i < end; i++) {
+                pass.apply(parts[i]);
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package java.util.stream;
+
+import static java.util.stream.SundaImageArena.ARRAY_HEADER_BYTES;
+
+import java.lang.reflect.Array;
+import jdk.internal.misc.Unsafe;
+
+/** Writes one part to the arena: its objects' headers and values, and the handles for its links. */
+final class SundaImageWriter extends SundaImageWalk {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    private int nextLink;
+    /** The object that the search found next. */
+    private int nextFound;
+
+    SundaImageWriter(SundaImageGraph graph, SundaImagePart part) {
+        super(graph, part);
+        nextFound = part.rootCount;
+    }
+
+    void run() {
+        writeHeaders();
+        copyValues(graph, part);
+        writeHandles();
+    }
+
+    static void copyValues(SundaImageGraph graph, SundaImagePart part) {
+        Object[] objects = part.objects;
+        int count = (part.flags & SundaImagePart.VALUES) == 0 ? 0 : part.count;
+        for (int i = 0; i < count; i++) {
+            if (part.has(i, SundaImagePart.VALUES)) {
+                SundaImageShape shape = graph.shape(part, i);
+                long address = graph.address + part.offset(i);
+                if (shape.isArray()) {
+                    shape.copyElements(objects[i], address + ARRAY_HEADER_BYTES);
+                } else {
+                    shape.copyFields(objects[i], address);
+                }
+            }
+        }
+    }
+
+    /** Takes the target from the search, as another thread may have changed the reference since. */
+    @Override
+    void visitLink(Object target, long offset) {
+        int number = part.link(nextLink++);
+        if (nextFound < part.count && number == part.number(nextFound)) {
+            nextFound++;
+        } else {
+            graph.partOf(number).markShared(SundaImagePart.indexOf(number));
+        }
+        UNSAFE.putInt(graph.address + offset, graph.handle(number));
+    }
+
+    @Override
+    void visitUnread(long offset) {
+        UNSAFE.putInt(graph.address + offset, SundaImageArena.UNREAD);
+    }
+
+    private void writeHeaders() {
+        int nextOutside = part.firstOutside;
+        for (int i = 0; i < part.count; i++) {
+            SundaImageShape shape = graph.shape(part, i);
+            long address = graph.address + part.offset(i);
+            if (!shape.isArray()) {
+                SundaImageArena.writeObjectHeader(address, shape.id);
+                continue;
+            }
+            Object array = part.objects[i];
+            long data = graph.data(part, i, shape.element);
+            SundaImageArena.writeArrayHeader(address, shape.id, Array.getLength(array), data);
+            if (part.has(i, SundaImagePart.OUTSIDE)) {
+                graph.outside.set(nextOutside++, array, shape.element, -1, part.handle(i));
+            }
+        }
+    }
+
+    private void writeHandles() {
+        visitSeed();
+        visitObjects(part, 0, part.followed);
+    }
+}
