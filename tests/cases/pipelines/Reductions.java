@@ -47,6 +47,11 @@ public class Reductions {
             System.out.println(d.getCount() + " " + d.getSum() + " " + d.getMin() + " " + d.getMax());
         }
 
+        // Associative, and made of operators that commute, but the last negative value wins.
+        int[] codes = IntStream.range(0, 5 * N).map(i -> i % 997 == 5 ? ~(i * 7_919 % 10_007) : i).toArray();
+        System.out.println(Arrays.stream(codes).parallel().reduce((a, b) -> b < 0 ? b : Math.min(a, b)));
+        System.out.println(Arrays.stream(codes).parallel().map(v -> v < 0 ? v : 1).reduce((a, b) -> b >= 0 ? a | b : b));
+
         double infinity = Double.POSITIVE_INFINITY;
         sums("infinite", with(1, infinity, infinity));
         sums("opposite infinities", with(1, infinity, -infinity));
