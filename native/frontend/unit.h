@@ -11,6 +11,7 @@
 #include "frontend/stamp.h"
 #include "frontend/state.h"
 #include "ir/ir.h"
+#include "support/refusal.h"
 
 namespace sunda::frontend {
 
@@ -70,13 +71,16 @@ struct Unit {
         roots(heap, module, program.roots) {}
 
   const Flow& flow_of(const Method& method) {
+    if (method.code() == nullptr) throw Refusal("cannot read the code of " + method.name);
     return flows.try_emplace(&method, *method.code(), !request.profile.frequent_throws.empty())
         .first->second;
   }
 
-  /// By descriptor. The class must exist in every JDK, or in the bridge.
+  /// By descriptor, for a class of every JDK or of the bridge. A JVM that is ending gives none.
   const Class& boot_class(std::string_view descriptor) const {
-    return *heap.class_of(request.job).resolve(descriptor);
+    const Class* klass = heap.class_of(request.job).resolve(descriptor);
+    if (klass == nullptr) throw Refusal("cannot load " + std::string(descriptor));
+    return *klass;
   }
 
   int total_size() const { return size + size_of_callees; }

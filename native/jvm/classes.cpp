@@ -20,7 +20,7 @@ const Class& class_from_jni(JNIEnv* env, jclass klass) {
   try {
     return JvmClass::of(env, klass);
   } catch (const JavaException&) {
-    throw Refusal("a class cannot be linked: " + take_java_exception(env));
+    throw Refusal("a class cannot be linked: " + take_linkage_failure(env));
   }
 }
 
@@ -35,7 +35,7 @@ const Class& boot_class(std::string_view name) {
   try {
     return JvmClass::of(env, load_class(env, nullptr, name));
   } catch (const JavaException&) {
-    throw Refusal(java_name_of(name) + " cannot be loaded: " + take_java_exception(env));
+    throw Refusal(java_name_of(name) + " cannot be loaded: " + take_linkage_failure(env));
   }
 }
 

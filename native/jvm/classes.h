@@ -2,7 +2,8 @@
 //
 // A `Class` holds its JVM class weakly, so loaders can be unloaded, and is itself never freed. Any
 // function of the model may call into Java: use none in a critical region, with an exception
-// pending, or under a lock that a class loader's thread could want. Each `Object` is a `jobject`.
+// pending, or under a lock that a class loader's thread could want. Each throws JavaException if
+// the JVM is out of stack or memory. Each `Object` is a `jobject`.
 #pragma once
 #include <jni.h>
 

@@ -7,6 +7,7 @@ namespace sunda {
 namespace {
 
 const BootMethod kToString{"java/lang/Object", "toString", "()Ljava/lang/String;"};
+const BootClass kVirtualMachineError{"java/lang/VirtualMachineError"};
 
 std::atomic<JavaVM*> the_vm = nullptr;
 
@@ -64,6 +65,17 @@ std::string take_java_exception(JNIEnv* env) {
     env->ExceptionClear();
     return "a Java exception whose toString failed";
   }
+}
+
+std::string take_linkage_failure(JNIEnv* env) {
+  const LocalFrame frame(env);
+  jthrowable exception = env->ExceptionOccurred();
+  env->ExceptionClear();
+  const bool is_transient =
+      env->IsInstanceOf(exception, kVirtualMachineError.get(env)) != JNI_FALSE;
+  env->Throw(exception);
+  if (is_transient) throw JavaException();
+  return take_java_exception(env);
 }
 
 void translate_current_exception(JNIEnv* env) noexcept {

@@ -41,6 +41,10 @@ T checked(JNIEnv* env, T result) {
 /// Clears the pending exception, and returns its `toString()`.
 std::string take_java_exception(JNIEnv* env);
 
+/// As `take_java_exception`, for an exception that is taken to say something about a class. Running
+/// out of stack or memory does not, so that stays pending, and this throws JavaException.
+std::string take_linkage_failure(JNIEnv* env);
+
 /// Leaves a Java exception pending for the C++ exception that is being handled.
 void translate_current_exception(JNIEnv* env) noexcept;
 

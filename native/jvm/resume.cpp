@@ -188,8 +188,13 @@ class Interpreter {
   bool catches(const Frame& frame, const Handler& handler, jobject exception) const {
     if (frame.pc < handler.begin || frame.pc >= handler.end) return false;
     if (handler.catch_type == 0) return true;
-    const Class* type = frame.pool->klass(handler.catch_type);
-    return type != nullptr && env_->IsInstanceOf(exception, jni_class(*type));
+    try {
+      const Class* type = frame.pool->klass(handler.catch_type);
+      return type != nullptr && env_->IsInstanceOf(exception, jni_class(*type));
+    } catch (const JavaException&) {
+      env_->ExceptionClear();  // Out of stack or memory. Outer handlers must still release locks.
+      return false;
+    }
   }
 
   static std::vector<Slot> pop_arguments(Frame& frame, std::span<const Kind> kinds) {

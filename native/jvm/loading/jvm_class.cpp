@@ -212,7 +212,7 @@ decltype(auto) JvmClass::linking(Body body) const {
   try {
     return body(env);
   } catch (const JavaException&) {
-    throw LinkageError(kGeneralError, take_java_exception(env));
+    throw LinkageError(kGeneralError, take_linkage_failure(env));
   } catch (const Refusal& refusal) {
     throw LinkageError(kGeneralError, refusal.what());
   }

@@ -50,7 +50,7 @@ class ThreadsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"interrupted", "initialising", "exiting", "small"})
+    @ValueSource(strings = {"interrupted", "initialising", "exiting", "small", "cramped"})
     void theCallerMayBe(String state) {
         for (String device : List.of("cpu", "sim")) {
             Command program = Jdk.current().command(Callers.class).withArguments(state);

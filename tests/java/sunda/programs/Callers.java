@@ -1,5 +1,6 @@
 package sunda.programs;
 
+import java.math.BigDecimal;
 import java.util.stream.IntStream;
 
 /** Starts streams from a thread in the unusual state that the argument names. */
@@ -19,8 +20,28 @@ public final class Callers {
             }
             case "initialising" -> System.out.println(Initialiser.DIGESTS);
             case "exiting" -> Runtime.getRuntime().addShutdownHook(new Thread(() -> Mixed.main(arguments)));
+            case "cramped" -> cramped();
             default -> new Thread(null, () -> System.out.println(deep() + " " + Mixed.digests(1)), "", 1 << 18).start();
         }
+    }
+
+    /** With so little stack, the compiler's calls into Java overflow it at one point or another. */
+    private static void cramped() {
+        System.out.println(deep());
+        try {
+            for (int kilobytes = 144; kilobytes < 200; kilobytes += 8) {
+                Thread thread = new Thread(null, () -> System.out.println(text()), "", kilobytes << 10);
+                thread.start();
+                thread.join();
+            }
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+        System.out.println(Mixed.digests(1));
+    }
+
+    private static int text() {
+        return IntStream.range(0, 1000).parallel().map(i -> BigDecimal.valueOf(i, 2).toString().length()).sum();
     }
 
     /** The compiler follows these calls on the stack of the thread that it runs on. */
