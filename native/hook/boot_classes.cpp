@@ -59,7 +59,7 @@ std::unique_ptr<jvmtiEnv, Dispose> open_jvmti(JNIEnv* env) {
     throw std::runtime_error("this JVM has no JVMTI");
   }
   std::unique_ptr<jvmtiEnv, Dispose> owner(jvmti);
-  jvmtiCapabilities capabilities{};
+  auto capabilities = jvmtiCapabilities();  // Braces would leave its reserved bits unset.
   capabilities.can_redefine_classes = 1;
   capabilities.can_retransform_classes = 1;
   check(jvmti->AddCapabilities(&capabilities));

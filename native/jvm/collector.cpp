@@ -80,7 +80,7 @@ class VmFlags {
 std::atomic<uint64_t> collections = 0;
 
 bool count_collections(jvmtiEnv* jvmti) {
-  jvmtiCapabilities capabilities{};
+  auto capabilities = jvmtiCapabilities();  // Braces would leave its reserved bits unset.
   capabilities.can_generate_garbage_collection_events = 1;
   jvmtiEventCallbacks callbacks{};
   callbacks.GarbageCollectionFinish = [](jvmtiEnv*) { ++collections; };

@@ -21,15 +21,20 @@ bool is_carrier(JNIEnv* env, jthread thread) {
 
 class Suspension {
  public:
-  explicit Suspension(JNIEnv* env) : env_(env) { jvmti()->GetCurrentThread(&self_); }
+  explicit Suspension(JNIEnv* env) : env_(env) {
+    capability_.can_suspend = 1;
+    jvmti()->GetCurrentThread(&self_);
+  }
   Suspension(const Suspension&) = delete;
   Suspension& operator=(const Suspension&) = delete;
   ~Suspension() {
     for (jthread thread : suspended_) jvmti()->ResumeThread(thread);
+    jvmti()->RelinquishCapabilities(&capability_);  // HotSpot gives it to one agent at a time.
   }
 
   /// Goes over the threads until it finds none running, as one may start another meanwhile.
   bool take_all() {
+    if (jvmti()->AddCapabilities(&capability_) != JVMTI_ERROR_NONE) return false;
     for (size_t before = SIZE_MAX; before != suspended_.size();) {
       before = suspended_.size();
       JvmtiArray<jthread> threads;
@@ -52,6 +57,7 @@ class Suspension {
   }
 
   JNIEnv* const env_;
+  jvmtiCapabilities capability_ = jvmtiCapabilities();  // Braces would leave reserved bits unset.
   jthread self_ = nullptr;
   std::vector<jthread> suspended_;
 };
@@ -62,9 +68,6 @@ bool run_alone(JNIEnv* env, const std::function<void()>& action) {
   // Two threads that suspended each other would never wake.
   static constinit std::mutex one_at_a_time;
   const std::lock_guard lock(one_at_a_time);
-  jvmtiCapabilities wanted{};
-  wanted.can_suspend = 1;
-  if (jvmti()->AddCapabilities(&wanted) != JVMTI_ERROR_NONE) return false;
   const LocalFrame frame(env);
   Suspension suspension(env);
   if (!suspension.take_all()) return false;

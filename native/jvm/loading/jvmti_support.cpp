@@ -17,7 +17,7 @@ OwnedJvmti new_jvmti() {
   void* raw = nullptr;
   if (java_vm()->GetEnv(&raw, JVMTI_VERSION_1_2) != JNI_OK) throw Refusal("this JVM has no JVMTI");
   OwnedJvmti env(static_cast<jvmtiEnv*>(raw));
-  jvmtiCapabilities wanted{};
+  auto wanted = jvmtiCapabilities();  // Braces would leave its reserved bits unset.
   wanted.can_get_bytecodes = 1;
   wanted.can_get_constant_pool = 1;
   wanted.can_get_line_numbers = 1;
