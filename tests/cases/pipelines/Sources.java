@@ -1,7 +1,16 @@
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.LinkedList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.Vector;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -25,8 +34,15 @@ public class Sources {
         System.out.println(name + " " + Long.toHexString(hash));
     }
 
-    static void show(String name, List<Cell> list) {
-        show(name, list.stream().mapToLong(Cell::value));
+    static void show(String name, Collection<Cell> cells) {
+        show(name, cells.stream().mapToLong(Cell::value));
+    }
+
+    static void showMap(Map<Cell, Cell> map, List<Cell> cells) {
+        cells.forEach(cell -> map.put(cell, new Cell(~cell.value)));
+        show("keys", map.keySet());
+        show("  values", map.values());
+        show("  entries", map.entrySet().stream().mapToLong(entry -> entry.getKey().value * 3L + entry.getValue().value));
     }
 
     public static void main(String[] args) {
@@ -50,5 +66,14 @@ public class Sources {
             show("  part", list.subList(100, N - 1));
             show("  part of a part", list.subList(100, N - 1).subList(5_000, 6_500));
         }
+
+        show("linked list", new LinkedList<>(grown));
+        show("deque", new ArrayDeque<>(grown));
+        show("linked set", new LinkedHashSet<>(grown));
+        System.out.println("set " + Set.of(cells).parallelStream().mapToLong(Cell::value).sum());
+        showMap(new HashMap<>(), grown);
+        showMap(new LinkedHashMap<>(), grown);
+        showMap(new TreeMap<>((a, b) -> Integer.compare(b.value, a.value)), grown);
+        show("text", "d\u00e9j\u00e0 vu".repeat(N).chars().asLongStream());
     }
 }

@@ -19,7 +19,7 @@ class PipelinesTest {
     @MethodSource("sunda.Jdk#all")
     void refusalsNameTheirCause(Jdk jdk) {
         List<Report.Entry> entries = jdk.command(StaysOnJvm.class).compareOn("cpu").entries();
-        List<String> causes = List.of("LinkedList", "Squares", "no stage to offload", "before a search",
+        List<String> causes = List.of("PriorityQueue", "Squares", "no stage to offload", "before a search",
                 "before toArray", "limit, skip");
         assertEquals(causes.size() + 2, entries.size());
         for (int i = 0; i < entries.size(); i++) {
@@ -36,7 +36,7 @@ class PipelinesTest {
     @ParameterizedTest
     @MethodSource("sunda.Jdk#all")
     void exceptionsAreTheJdksAndEachStreamHasOneRecord(Jdk jdk) {
-        assertEquals(10, jdk.command(Interference.class).compareOn("cpu").entries().size());
+        assertEquals(12, jdk.command(Interference.class).compareOn("cpu").entries().size());
     }
 
     @ParameterizedTest

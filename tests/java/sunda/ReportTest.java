@@ -54,7 +54,7 @@ class ReportTest {
     void requireThrowsOnlyForAStreamThatStaysOnTheJvm() {
         assertEquals(Sum.OUTPUT, jdk.run(Sum.class, Jdk.AGENT, "-Dsunda.require=true").quietOutput());
         jdk.run(StaysOnJvm.class, Jdk.AGENT, "-Dsunda.require=true")
-                .assertFailsWith("sunda.require is set, but StaysOnJvm.java:21 reads from a java.util.LinkedList");
+                .assertFailsWith("sunda.require is set, but StaysOnJvm.java:21 reads from a java.util.PriorityQueue");
     }
 
     @Test

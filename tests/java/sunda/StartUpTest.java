@@ -62,6 +62,11 @@ class StartUpTest {
     }
 
     @Test
+    void autoDoesWithoutAGpuThatIsMissing() {
+        current.command(Sum.class).compareOn("auto:99", "-Dsunda.require=true").assertRanOn("cpu");
+    }
+
+    @Test
     void needsOnlyTheBaseModule() {
         assertEquals(OFFLOADED, current.run(SelfInstalling.class, CPU, "--limit-modules=java.base").quietOutput());
     }
@@ -75,8 +80,9 @@ class StartUpTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            -Dsunda.device=gpu           | auto, cuda, cuda:N, cpu, sim or jvm
-            -Dsunda.device=cuda:-1       | auto, cuda, cuda:N, cpu, sim or jvm
+            -Dsunda.device=gpu           | auto, auto:N, cuda, cuda:N, cpu, sim or jvm
+            -Dsunda.device=cuda:-1       | auto, auto:N, cuda, cuda:N, cpu, sim or jvm
+            -Dsunda.device=auto:first    | auto, auto:N, cuda, cuda:N, cpu, sim or jvm
             -Dsunda.device=cuda:99       | sunda:
             -Dsunda.devise=cpu           | The settings are sunda.device,
             -Dsunda.trace=yes            | true or false

@@ -2,8 +2,11 @@ package sunda.programs;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.Vector;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
@@ -22,6 +25,10 @@ public final class Interference {
         for (UnaryOperator<List<Integer>> view : List.<UnaryOperator<List<Integer>>>of(l -> l, l -> l.subList(1, N))) {
             modify(new ArrayList<>(Collections.nCopies(N, 0)), view);
             modify(new Vector<>(Collections.nCopies(N, 0)), view);
+        }
+        for (Set<Integer> set : List.of(new HashSet<Integer>(), new TreeSet<Integer>())) {
+            IntStream.range(0, N).forEach(set::add);
+            attempt(() -> set.parallelStream().filter(v -> v == N - 1).forEach(set::remove));
         }
         List<Integer> late = new ArrayList<>();
         Stream<Integer> unbound = late.parallelStream();

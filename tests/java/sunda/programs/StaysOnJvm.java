@@ -2,8 +2,8 @@ package sunda.programs;
 
 import java.util.AbstractList;
 import java.util.Arrays;
-import java.util.LinkedList;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.RandomAccess;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -18,7 +18,7 @@ public final class StaysOnJvm {
 
     public static void main(String[] arguments) {
         List<Integer> list = IntStream.range(0, N).boxed().toList();
-        System.out.println(new LinkedList<>(list).parallelStream().mapToInt(v -> v).sum());
+        System.out.println(new PriorityQueue<>(list).parallelStream().mapToInt(v -> v).sum());
         System.out.println(new Squares().parallelStream().mapToInt(v -> v).sum());
         System.out.println(list.parallelStream().collect(Collectors.toSet()).size());
         System.out.println(list.parallelStream().flatMap(v -> Stream.iterate(v, w -> w + 1)).anyMatch(v -> v > N));

@@ -18,17 +18,13 @@ public final class SundaOnSpark {
     /**
      * Call this at the start of each task. Only an executor's first call does any work.
      *
-     * @throws IllegalStateException if the task's GPU cannot be used, or is not the one of this executor's first task
+     * @throws IllegalStateException if the task's GPU is not the one of this executor's first task
      */
     public static synchronized void install() {
         String device = DEVICE_IS_SET ? System.getProperty(DEVICE) : assignedDevice();
         if (installedOn == null) {
             System.setProperty(DEVICE, device);
-            try {
-                Sunda.install();
-            } catch (IllegalStateException e) {
-                throw new IllegalStateException("This executor cannot use " + device + ": " + e.getMessage(), e);
-            }
+            Sunda.install();
             installedOn = device;
         } else if (!installedOn.equals(device)) {
             throw new IllegalStateException("This task was assigned " + device + ", but its executor runs Sunda on "
@@ -36,9 +32,9 @@ public final class SundaOnSpark {
         }
     }
 
-    /** The value of {@code sunda.device} for the current task's GPU, or {@code auto} if it has none. */
+    /** The value of {@code sunda.device} that offers Sunda the current task's GPU. */
     private static String assignedDevice() {
         ResourceInformation gpus = TaskContext.get().resourcesJMap().get("gpu");
-        return gpus == null ? "auto" : "cuda:" + gpus.addresses()[0];
+        return gpus == null ? "auto" : "auto:" + gpus.addresses()[0];
     }
 }

@@ -2,7 +2,6 @@ package example;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,8 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.SparkConf;
-import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
@@ -62,7 +61,7 @@ class LocalClusterIT {
         assertEquals(PARTITIONS, streams);
     }
 
-    /** The worker offers GPUs that no machine has, so the failure shows which one Sunda was asked for. */
+    /** The worker offers GPUs that no machine has, and the job does without them. */
     @Test
     void anExecutorAsksForTheGpuOfItsTasks() throws IOException {
         Path gpus = Files.writeString(scratch.resolve("gpus.json"), """
@@ -73,8 +72,12 @@ class LocalClusterIT {
                 .set("spark.executor.resource.gpu.amount", "1")
                 .set("spark.task.resource.gpu.amount", "1");
         try (JavaSparkContext spark = new JavaSparkContext(conf)) {
-            String failure = assertThrows(SparkException.class, () -> countOn(spark)).getMessage();
-            assertTrue(failure.matches("(?s).*executor \\d.*IllegalStateException: [^\n]*cuda:9[89].*"), failure);
+            assertArrayEquals(countSequentially(), countOn(spark));
+            List<String> devices = spark.parallelize(List.of(0, 1), EXECUTORS).map(task -> {
+                SundaOnSpark.install();
+                return System.getProperty("sunda.device");
+            }).collect();
+            assertEquals(Set.of("auto:98", "auto:99"), Set.copyOf(devices));
         }
     }
 

@@ -1,7 +1,6 @@
 package sunda;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 
@@ -59,7 +58,7 @@ final class Installation {
     /** The bridge, which reads the settings, may be missing here. */
     private static void stayOff(String reason) {
         offBecause = reason;
-        if (!List.of("auto", "jvm").contains(setting("sunda.device", "auto")) || isSet("sunda.require")) {
+        if (!setting("sunda.device", "auto").matches("auto(:\\d+)?|jvm") || isSet("sunda.require")) {
             failure = new IllegalStateException("no device can be used: " + reason);
         } else if (isSet("sunda.trace") || !setting("sunda.report", "").isEmpty()) {
             System.err.println("sunda: off, because " + reason);

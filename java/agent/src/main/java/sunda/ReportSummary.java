@@ -66,7 +66,7 @@ final class ReportSummary {
                 "site", "device", "calls", "items", "on JVM", "time (ms)", "why on the JVM"));
         for (Row row : rows.values().stream().sorted(Comparator.comparingDouble(each -> -each.millis)).toList()) {
             String line = String.format(Locale.ROOT, start + " %,8d %,15.0f %6.1f%% %,11.1f  %s", row.site, row.device,
-                    row.calls, row.items, 100 * row.jvmItems / Math.max(1, row.items), row.millis, row.mainReason());
+                    row.calls, row.items, row.percentOnJvm(), row.millis, row.mainReason());
             table.append(line.stripTrailing().replaceAll("\\p{Cc}", "?")).append('\n');
         }
         return table.toString();
@@ -85,6 +85,11 @@ final class ReportSummary {
         Row(String site, String device) {
             this.site = site;
             this.device = device;
+        }
+
+        /** A source of unknown size has no count of items. */
+        double percentOnJvm() {
+            return "jvm".equals(device) ? 100 : 100 * jvmItems / Math.max(1, items);
         }
 
         String mainReason() {

@@ -135,6 +135,28 @@ final class SundaJobs {
         }
     }
 
+    static final class Latin1Text extends SundaJob {
+        private final byte[] text;
+
+        Latin1Text(SundaSite site, PipelineHelper<Object> stages, SundaLane prototype, byte[] text) {
+            super(site, stages, prototype);
+            this.text = text;
+        }
+
+        @Override
+        void item(long index) {
+            head.accept(text[(int) index] & 0xFF);
+        }
+
+        @Override
+        void items(Sink<Object> sink, SundaLane lane, long begin, long end) {
+            for (int index = (int) begin, stop = (int) end; index < stop; index++) {
+                lane.index = index;
+                sink.accept(text[index] & 0xFF);
+            }
+        }
+    }
+
     static final class ObjectArray extends SundaJob {
         private final Object[] array;
 

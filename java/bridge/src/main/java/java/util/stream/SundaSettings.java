@@ -22,7 +22,7 @@ final class SundaSettings {
 
     /** One of auto, cuda, cpu, sim and jvm. */
     final String device;
-    /** The N of {@code cuda:N}, or else 0. */
+    /** The N of {@code cuda:N} or {@code auto:N}, or else 0. */
     final int deviceOrdinal;
     /** The report's file, or null. */
     final String report;
@@ -46,11 +46,11 @@ final class SundaSettings {
             }
         }
         String choice = lowerCase("sunda.device", "auto");
-        boolean numbered = choice.startsWith("cuda:");
-        long ordinal = numbered ? number(choice.substring("cuda:".length())) : 0;
-        device = numbered ? "cuda" : choice;
+        boolean numbered = choice.startsWith("cuda:") || choice.startsWith("auto:");
+        long ordinal = numbered ? number(choice.substring(choice.indexOf(':') + 1)) : 0;
+        device = numbered ? choice.substring(0, choice.indexOf(':')) : choice;
         if (!DEVICES.contains(device) || ordinal < 0 || ordinal > Integer.MAX_VALUE) {
-            throw invalid("sunda.device", "auto, cuda, cuda:N, cpu, sim or jvm");
+            throw invalid("sunda.device", "auto, auto:N, cuda, cuda:N, cpu, sim or jvm");
         }
         deviceOrdinal = (int) ordinal;
         report = path("sunda.report", "the name of a file");

@@ -4,10 +4,12 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.ConcurrentModificationException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Spliterator;
+import java.util.TreeMap;
 
-/** Elements that can be read by index: a range, or a part of an array, which may be a list's. */
+/** Elements that can be read by index: a range, or a part of an array, which may be a list's or a snapshot. */
 final class SundaSource {
     /** Indices stay this far from the ends of {@code long}, so that nothing overflows on its way past the last. */
     private static final long LARGEST_INDEX = 1L << 62;
@@ -19,24 +21,37 @@ final class SundaSource {
                 case "java.util.stream.Streams$RangeIntSpliterator" -> Kind.INT_RANGE;
                 case "java.util.stream.Streams$RangeLongSpliterator" -> Kind.LONG_RANGE;
                 case "java.util.Spliterators$IntArraySpliterator", "java.util.Spliterators$LongArraySpliterator",
-                        "java.util.Spliterators$DoubleArraySpliterator",
+                        "java.util.Spliterators$DoubleArraySpliterator", "java.lang.StringLatin1$CharsSpliterator",
                         "java.util.Spliterators$ArraySpliterator" -> Kind.ARRAY;
                 case "java.util.ArrayList$ArrayListSpliterator", "java.util.ArrayList$SubList$2" -> Kind.ARRAY_LIST;
                 case "java.util.Vector$VectorSpliterator" -> Kind.VECTOR;
                 case "java.util.AbstractList$RandomAccessSpliterator" -> Kind.OTHER_LIST;
+                case "java.util.HashMap$KeySpliterator", "java.util.HashMap$ValueSpliterator",
+                        "java.util.HashMap$EntrySpliterator" -> Kind.HASH_MAP;
+                case "java.util.TreeMap$KeySpliterator", "java.util.TreeMap$ValueSpliterator",
+                        "java.util.TreeMap$EntrySpliterator" -> Kind.TREE_MAP;
+                case "java.util.LinkedList$LLSpliterator", "java.util.ArrayDeque$DeqSpliterator" -> Kind.QUEUE;
+                case "java.util.Spliterators$IteratorSpliterator" -> Kind.ITERATOR;
                 default -> Kind.UNSUPPORTED;
             };
         }
     };
 
-    private enum Kind { INT_RANGE, LONG_RANGE, ARRAY, ARRAY_LIST, VECTOR, OTHER_LIST, UNSUPPORTED }
+    private enum Kind {
+        INT_RANGE, LONG_RANGE, ARRAY, ARRAY_LIST, VECTOR, OTHER_LIST, HASH_MAP, TREE_MAP, QUEUE, ITERATOR, UNSUPPORTED;
+
+        boolean needsSnapshot() {
+            return this == HASH_MAP || this == TREE_MAP || this == QUEUE || this == ITERATOR;
+        }
+    }
 
     /** The index of the first item. */
     final long begin;
     final long size;
 
     private final Kind kind;
-    private final Object array;
+    /** At first a spliterator, if there is to be a snapshot: that must count towards the stream's time. */
+    private Object array;
     /** A range's elements less its indices. */
     private final long shift;
     private final Watch watch;
@@ -53,7 +68,11 @@ final class SundaSource {
 
     /** A quick test. {@link #of} may still refuse. */
     static boolean isSupported(Spliterator<?> elements) {
-        return KINDS.get(elements.getClass()) != Kind.UNSUPPORTED;
+        Kind kind = KINDS.get(elements.getClass());
+        if (kind == Kind.ITERATOR) {
+            return SundaSnapshot.iteratesOverJdkCollection(elements);
+        }
+        return kind.needsSnapshot() ? elements.hasCharacteristics(Spliterator.SIZED) : kind != Kind.UNSUPPORTED;
     }
 
     /** Reads a supported spliterator without advancing it. */
@@ -63,19 +82,24 @@ final class SundaSource {
         if (kind == Kind.INT_RANGE || kind == Kind.LONG_RANGE) {
             return new SundaSource(kind, null, SundaFields.<Number>read(elements, "from").longValue(), size, null);
         }
+        if (kind.needsSnapshot()) {
+            Watch watch = kind == Kind.HASH_MAP ? Watch.ofMap(elements, HashMap.class, "map")
+                    : kind == Kind.TREE_MAP ? Watch.ofMap(elements, TreeMap.class, "tree") : null;
+            return new SundaSource(kind, elements, 0, size, watch);
+        }
         int first = SundaFields.read(elements, "index");
         if (kind == Kind.ARRAY) {
             return new SundaSource(kind, SundaFields.read(elements, "array"), first, size, null);
         }
         List<?> list = SundaFields.read(elements, kind == Kind.OTHER_LIST ? "list" : "this$0");
         Watch watch = list instanceof AbstractList<?> modifiable
-                ? new Watch(root(modifiable), SundaFields.<Integer>read(elements, "expectedModCount"))
+                ? new Watch(root(modifiable), AbstractList.class, SundaFields.<Integer>read(elements, "expectedModCount"))
                 : null;
         if (watch != null && watch.isModified()) {
             throw new SundaRefusal("reads a list that has been modified");
         }
         Object array = switch (kind) {
-            case ARRAY_LIST -> SundaFields.of(ArrayList.class).get(watch.list, "elementData");
+            case ARRAY_LIST -> SundaFields.of(ArrayList.class).get(watch.collection, "elementData");
             case VECTOR -> SundaFields.read(elements, "array");
             default -> elementsOf(list);
         };
@@ -109,6 +133,9 @@ final class SundaSource {
 
     /** The items from an offset on. A small part of an array of objects is copied, to keep the rest off the device. */
     SundaSource part(long offset, long count) {
+        if (kind.needsSnapshot() && array instanceof Spliterator<?> elements) {
+            array = SundaSnapshot.take(elements, size);
+        }
         long first = shift + begin + offset;
         if (array instanceof Object[] objects && count < objects.length / 2) {
             Object[] copy = Arrays.copyOfRange(objects, (int) first, (int) (first + count));
@@ -124,6 +151,8 @@ final class SundaSource {
             return new SundaJobs.LongArray(site, stages, prototype, longs);
         } else if (array instanceof double[] doubles) {
             return new SundaJobs.DoubleArray(site, stages, prototype, doubles);
+        } else if (array instanceof byte[] text) {
+            return new SundaJobs.Latin1Text(site, stages, prototype, text);
         } else if (array instanceof Object[] objects) {
             return new SundaJobs.ObjectArray(site, stages, prototype, objects);
         } else if (kind == Kind.INT_RANGE) {
@@ -133,16 +162,22 @@ final class SundaSource {
                 : new SundaJobs.ShiftedLongRange(site, stages, prototype, shift);
     }
 
-    /** The check that a list's spliterator makes after its items. */
+    /** The check that a collection's spliterator makes after its items. */
     void checkUnmodified() {
         if (watch != null && watch.isModified()) {
             throw new ConcurrentModificationException();
         }
     }
 
-    private record Watch(AbstractList<?> list, int modCount) {
+    private record Watch(Object collection, Class<?> counter, int modCount) {
+        static Watch ofMap(Spliterator<?> elements, Class<?> counter, String mapField) {
+            SundaFields fields = SundaFields.of(elements.getClass().getSuperclass());
+            return new Watch(fields.get(elements, mapField), counter,
+                    (Integer) fields.get(elements, "expectedModCount"));
+        }
+
         boolean isModified() {
-            return (Integer) SundaFields.of(AbstractList.class).get(list, "modCount") != modCount;
+            return (Integer) SundaFields.of(counter).get(collection, "modCount") != modCount;
         }
     }
 }

@@ -1,0 +1,34 @@
+package java.util.stream;
+
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
+import java.util.Set;
+import java.util.Spliterator;
+
+/** Gives indices to the JDK's sets, maps and queues, by copying their elements into an array. */
+final class SundaSnapshot {
+    /** These have no spliterator of their own, and their iterators run none of the user's code. */
+    private static final Set<String> ITERATED = Set.of("java.util.LinkedHashSet",
+            "java.util.LinkedHashMap$LinkedKeySet", "java.util.LinkedHashMap$LinkedValues",
+            "java.util.LinkedHashMap$LinkedEntrySet", "java.util.ImmutableCollections$SetN");
+
+    private SundaSnapshot() {
+    }
+
+    /** For a {@code Spliterators.IteratorSpliterator}. */
+    static boolean iteratesOverJdkCollection(Spliterator<?> elements) {
+        Collection<?> collection = SundaFields.read(elements, "collection");
+        return collection != null && ITERATED.contains(collection.getClass().getName());
+    }
+
+    /** Uses up the spliterator, in the caller's pool. */
+    static <T> Object[] take(Spliterator<T> elements, long size) {
+        PipelineHelper<T> head = new ReferencePipeline.Head<T, T>(elements, StreamOpFlag.fromCharacteristics(elements),
+                true);
+        Object[] all = Nodes.collect(head, elements, true, Nodes.castingArray()).asArray(Nodes.castingArray());
+        if (all.length != size) {
+            throw new ConcurrentModificationException();
+        }
+        return all;
+    }
+}
