@@ -12,7 +12,7 @@ final class SundaImageArena {
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     /** Copying and comparing a larger array costs more than pinning it, or moving it on its own. */
-    private static final int LARGEST_INLINE_BYTES = 512;
+    private static final int SMALL_BYTES = 512;
     private static final int OBSERVED = 2;
     private static final int LENGTH = 4;
     private static final int DATA = 8;
@@ -21,13 +21,18 @@ final class SundaImageArena {
     private SundaImageArena() {
     }
 
-    /** Whether an array is copied into the arena when a handle leads to it. */
+    /** Whether an array is always copied into the arena when a handle leads to it. */
     static boolean isSmall(int kind, int length) {
-        return (long) length * SundaImageKind.size(kind) <= LARGEST_INLINE_BYTES;
+        return (long) length * SundaImageKind.size(kind) <= SMALL_BYTES;
     }
 
     static long offsetOf(int handle) {
         return (long) handle * HANDLE_BYTES;
+    }
+
+    /** Of an array with so many bytes of elements in the arena. */
+    static long arrayBytes(long elementBytes) {
+        return ARRAY_HEADER_BYTES + (elementBytes + HANDLE_BYTES - 1 & -HANDLE_BYTES);
     }
 
     /** Like the methods that follow, takes the address of the object. */

@@ -51,9 +51,9 @@ final class SundaImageBuilder implements SundaImageCrew.Pass {
             SundaImageBuffers buffers, SundaImageCrew crew) {
         SundaImageBuilder builder;
         do {
-            builder = new SundaImageBuilder(new SundaImageGraph(roots, touched), buffers, crew);
+            builder = new SundaImageBuilder(new SundaImageGraph(roots, touched, kept), buffers, crew);
         } while (!builder.search());
-        builder.layOut(kept);
+        builder.layOut();
         builder.write();
         return builder.graph;
     }
@@ -124,7 +124,7 @@ final class SundaImageBuilder implements SundaImageCrew.Pass {
         return graph.uses.suffice() && !(foundSharing && copies > graph.objectCount / 4);
     }
 
-    private void layOut(SundaScopeArrays kept) {
+    private void layOut() {
         long top = NULL_BYTES;
         int outsideCount = graph.uses.outsideCount();
         for (SundaImagePart part : graph.parts) {
@@ -139,7 +139,7 @@ final class SundaImageBuilder implements SundaImageCrew.Pass {
         if (graph.bytes > MOST_BYTES) {
             throw new SundaEngineRefusal("reaches more than 12 GB of objects");
         }
-        graph.outside = new SundaImageOutside(outsideCount, kept);
+        graph.outside = new SundaImageOutside(outsideCount, graph.kept);
         graph.address = buffers.arena.takeOnly(graph.bytes);
         UNSAFE.setMemory(graph.address, NULL_BYTES, (byte) 0);
         for (int id = 0; id < shapes.length; id++) {

@@ -6,10 +6,15 @@ import java.util.stream.SundaEngineProgram.Input;
 
 /** The objects that an image holds, and where in its arena they lie. Object 0 of the first part is the statics. */
 final class SundaImageGraph {
+    /** An array that is only read needs no comparing, and all threads copy while only one pins. */
+    private static final int SMALL_READ_BYTES = 2048;
+
     /** Those that it was built or last refreshed for. */
     SundaEngineRoots roots;
     final SundaImageLayout layout;
     final SundaImageUses uses;
+    /** The arrays that are on the device already, or null. */
+    final SundaScopeArrays kept;
     /** By root: its handle, and the offset of its element 0 if that is in the arena. */
     final int[] rootHandles;
     final long[] rootData;
@@ -26,7 +31,8 @@ final class SundaImageGraph {
     long linkCount;
     int flags;
 
-    SundaImageGraph(SundaEngineRoots roots, int[] touched) {
+    SundaImageGraph(SundaEngineRoots roots, int[] touched, SundaScopeArrays kept) {
+        this.kept = kept;
         this.roots = roots;
         layout = roots.program.layout;
         uses = new SundaImageUses(roots, touched);
@@ -71,6 +77,17 @@ final class SundaImageGraph {
 
     SundaImageShape shape(SundaImagePart part, int object) {
         return layout.shapesById()[part.classId(object)];
+    }
+
+    /** Whether an array that only handles lead to is better off in the arena. */
+    boolean isSmall(int kind, int length) {
+        return kept == null && layout.elementAccess[kind] == SundaImageAccess.READ
+                ? (long) length * SundaImageKind.size(kind) <= SMALL_READ_BYTES : SundaImageArena.isSmall(kind, length);
+    }
+
+    /** Whether an instance may be in the image more than once. An object's length is 0. */
+    boolean mayCopy(SundaImageShape shape, int length) {
+        return shape.mayBeCopied && (length == 0 || isSmall(shape.element, length));
     }
 
     /** What the kernel does to the elements of an array. */

@@ -37,6 +37,16 @@ final class SundaImageIdentities {
         return System.identityHashCode(object) * 0x9E3779B9;
     }
 
+    /** Reads the first slot that each look-up will. The result means nothing. */
+    long touch(int[] hashes, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            long table = stripeOf(hashes[i]).table;
+            sum += UNSAFE.getLong(slotAt(table, hashes[i] & maskOf(table)));
+        }
+        return sum;
+    }
+
     /** Returns the object's number. If it had none, that is the one offered, under which its part must hold it. */
     int intern(Object object, int hash, int offered) {
         Stripe stripe = stripeOf(hash);

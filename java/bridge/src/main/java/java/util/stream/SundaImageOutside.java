@@ -10,8 +10,9 @@ final class SundaImageOutside {
     final Object[] arrays;
     /** For each array, the members of an {@code OutsideArray}. */
     final int[] descriptions;
+
     /** The arrays that are on the device already, or null. */
-    final SundaScopeArrays kept;
+    private final SundaScopeArrays kept;
 
     SundaImageOutside(int count, SundaScopeArrays kept) {
         this.count = count;

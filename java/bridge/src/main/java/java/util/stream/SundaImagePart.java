@@ -22,16 +22,17 @@ final class SundaImagePart {
     static final int ATOMIC = 8;
     /** Elements that native code pins or copies. */
     static final int OUTSIDE = 16;
-    /** More than one reference leads to it. */
-    static final int SHARED = 32;
+    /** What the image has of it can never change. */
+    static final int FROZEN = 32;
 
     static final int INDEX_BITS = 14;
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-    /** An object's entry is its distance from the part's start in handles, its class id, and its flags. */
+    /** An object's entry: its distance from the part's start in handles, class id, flags, and whether it is shared. */
     private static final int ENTRY_BYTES = 8;
     private static final int CLASS_ID = 4;
     private static final int FLAGS = 6;
+    private static final int SHARED = 7;
 
     /** The seed: objects [from, to) of the source or, for a slice, those elements of one array there. */
     final SundaImagePart source;
@@ -52,6 +53,8 @@ final class SundaImagePart {
     int flags;
     int arrayKinds;
     long bytes;
+    /** Whether all of its objects are. */
+    boolean isFrozen;
 
     /** Its offset in the arena, and the index of its first outside array. They are set when all parts are known. */
     long start;
@@ -99,15 +102,34 @@ final class SundaImagePart {
     }
 
     boolean has(int object, int flag) {
-        return (UNSAFE.getChar(entry(object) + FLAGS) & flag) != 0;
+        return (UNSAFE.getByte(entry(object) + FLAGS) & flag) != 0;
     }
 
-    /** Any thread may, once the search is over, as no other flag changes then. */
+    void freeze(int object) {
+        long at = entry(object) + FLAGS;
+        UNSAFE.putByte(at, (byte) (UNSAFE.getByte(at) | FROZEN));
+    }
+
+    /** Whether more than one reference or root leads to it. */
+    boolean isShared(int object) {
+        return UNSAFE.getByte(entry(object) + SHARED) != 0;
+    }
+
+    /** Any thread may, once the search is over. */
     void markShared(int object) {
-        if (!has(object, SHARED)) {
-            long at = entry(object) + FLAGS;
-            UNSAFE.putChar(at, (char) (UNSAFE.getChar(at) | SHARED));
+        if (!isShared(object)) {
+            UNSAFE.putByte(entry(object) + SHARED, (byte) 1);
         }
+    }
+
+    /** The end, up to the limit, of the objects from this one on that have its class and flags. */
+    int endOfRun(int object, int limit) {
+        int like = classAndFlags(object);
+        int end = object + 1;
+        while (end < limit && classAndFlags(end) == like) {
+            end++;
+        }
+        return end;
     }
 
     int link(int link) {
@@ -147,7 +169,8 @@ final class SundaImagePart {
         long entry = entry(count++);
         UNSAFE.putInt(entry, (int) (bytes / HANDLE_BYTES));
         UNSAFE.putChar(entry + CLASS_ID, (char) classId);
-        UNSAFE.putChar(entry + FLAGS, (char) objectFlags);
+        UNSAFE.putByte(entry + FLAGS, (byte) objectFlags);
+        UNSAFE.putByte(entry + SHARED, (byte) 0);
         bytes += objectBytes;
         flags |= objectFlags;
         followed = (objectFlags & LINKS) != 0 ? count : followed;
@@ -159,6 +182,10 @@ final class SundaImagePart {
             linkRoom *= 2;
         }
         UNSAFE.putInt(links + (long) Integer.BYTES * linkCount++, target);
+    }
+
+    private int classAndFlags(int object) {
+        return UNSAFE.getIntUnaligned(null, entry(object) + CLASS_ID, false) & 0xFFFFFF;
     }
 
     private long entry(int object) {

@@ -21,7 +21,7 @@ final class SundaImageRefresh implements SundaImageCrew.Pass {
 
     /** False if the image must be built anew, and is fit for nothing else. */
     boolean run(SundaEngineRoots roots, int[] touched, SundaScopeArrays kept, SundaImageCrew crew) {
-        if (!graph.hasRoots(roots) || kept != graph.outside.kept || !graph.uses.cover(touched)) {
+        if (!graph.hasRoots(roots) || kept != graph.kept || !graph.uses.cover(touched)) {
             return false;
         }
         newKinds = graph.uses.replace(roots, graph.outside, graph.parts[0]);
@@ -39,10 +39,11 @@ final class SundaImageRefresh implements SundaImageCrew.Pass {
         if (hasFailed) {
             return;
         }
-        if (new Check(graph, part).run() && ((part.arrayKinds & newKinds) == 0 || !holdsUse(part))) {
-            SundaImageWriter.copyValues(graph, part);
-        } else {
+        Check check = new Check(graph, part);
+        if (!check.run() || (part.arrayKinds & newKinds) != 0 && holdsUse(part)) {
             hasFailed = true;
+        } else if (!part.isFrozen || check.hasThawed) {
+            new SundaImageValues(graph, part).copy(check.hasThawed);
         }
     }
 
@@ -62,6 +63,9 @@ final class SundaImageRefresh implements SundaImageCrew.Pass {
 
     /** Compares one part's links with the Java heap, and repairs what it can. */
     private static final class Check extends SundaImageWalk {
+        /** It has replaced a frozen object, so none of the part's can be passed over. */
+        boolean hasThawed;
+
         private int nextLink;
         private boolean holds = true;
 
@@ -72,9 +76,18 @@ final class SundaImageRefresh implements SundaImageCrew.Pass {
         boolean run() {
             if (part.linkCount != 0) {
                 visitSeed();
-                visitObjects(part, 0, part.followed);
+                visitObjects(part, 0, part.isFrozen && !hasThawed ? 0 : part.followed);
             }
             return holds;
+        }
+
+        @Override
+        boolean enters(SundaImagePart holders, int holder) {
+            if (hasThawed || !holders.has(holder, SundaImagePart.FROZEN)) {
+                return true;
+            }
+            nextLink += graph.shape(holders, holder).references.length;
+            return false;
         }
 
         @Override
@@ -90,6 +103,7 @@ final class SundaImageRefresh implements SundaImageCrew.Pass {
             if (home.objects[object] != target) {
                 if (number != 0 && home == part && mayReplace(object, target)) {
                     home.objects[object] = target;
+                    hasThawed |= part.has(object, SundaImagePart.FROZEN);
                 } else {
                     holds = false;
                 }
@@ -99,16 +113,16 @@ final class SundaImageRefresh implements SundaImageCrew.Pass {
         /** Only this link may lead to the object, and this walk must be the one that goes on to its references. */
         private boolean mayReplace(int object, Object target) {
             Object old = part.objects[object];
-            if (target == null || target.getClass() != old.getClass() || part.has(object, SundaImagePart.SHARED)
+            if (target == null || target.getClass() != old.getClass() || part.isShared(object)
                     || object >= part.followed && part.has(object, SundaImagePart.LINKS)) {
                 return false;
             }
             SundaImageShape shape = graph.shape(part, object);
             if (!shape.isArray()) {
-                return shape.mayBeCopied(0);
+                return shape.mayBeCopied;
             }
             int length = Array.getLength(old);
-            return shape.mayBeCopied(length) && Array.getLength(target) == length
+            return graph.mayCopy(shape, length) && Array.getLength(target) == length
                     && graph.uses.find(target, shape.element) < 0;
         }
     }

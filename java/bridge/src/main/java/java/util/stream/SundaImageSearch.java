@@ -1,11 +1,11 @@
 package java.util.stream;
 
 import static java.util.stream.SundaImageArena.ARRAY_HEADER_BYTES;
-import static java.util.stream.SundaImageArena.HANDLE_BYTES;
 import static java.util.stream.SundaImageKind.REFERENCE;
 
 import java.lang.reflect.Array;
 import java.util.stream.SundaEngineProgram.Input;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * Finds the objects of one part. When the part is full, the objects whose references are yet to be followed become the
@@ -20,11 +20,18 @@ final class SundaImageSearch extends SundaImageWalk {
     private static final int LONGEST_UNSLICED = 1024;
     private static final int LONGEST_SAMPLE_GAP = 63;
     private static final int SPARE_ROOM = 16;
+    private static final int BATCH = 32;
 
     private final SundaImageBuilder builder;
     private final SundaImageSlabs tables;
     private int untilSample;
     private int lookUps;
+    /** The targets of the latest links, which are yet to be numbered. */
+    private final Object[] targets = new Object[BATCH];
+    private final int[] hashes = new int[BATCH];
+    private int targetCount;
+    /** Keeps the compiler from dropping loads that only fetch cache lines. */
+    private long fetched;
     private SundaImageShape lastShape;
     private Class<?> lastClass;
 
@@ -71,8 +78,10 @@ final class SundaImageSearch extends SundaImageWalk {
 
     private int followOwnObjects() {
         int next = 0;
+        addLinks();
         while (next < part.followed && goesOn()) {
             next = visitObjects(part, next, part.followed);
+            addLinks();
         }
         return next;
     }
@@ -84,7 +93,33 @@ final class SundaImageSearch extends SundaImageWalk {
 
     @Override
     void visitLink(Object target, long offset) {
-        part.addLink(numberOf(target), tables);
+        targets[targetCount++] = target;
+        if (targetCount == BATCH) {
+            addLinks();
+        }
+    }
+
+    @DontInline
+    private void addLinks() {
+        if (targetCount > 1) {
+            fetch();
+        }
+        for (int i = 0; i < targetCount; i++) {
+            part.addLink(numberOf(targets[i]), tables);
+        }
+        targetCount = 0;
+    }
+
+    /** Each object misses the cache, and so does its slot in a large table. In short loops, those misses overlap. */
+    private void fetch() {
+        fetched += SundaImageValues.touch(targets, 0, targetCount);
+        int hashCount = 0;
+        for (int i = 0; i < targetCount; i++) {
+            if (targets[i] != null && shapeOf(targets[i]).isAlwaysLookedUp()) {
+                hashes[hashCount++] = SundaImageIdentities.hash(targets[i]);
+            }
+        }
+        fetched += builder.identities.touch(hashes, hashCount);
     }
 
     private int numberOf(Object object) {
@@ -99,7 +134,7 @@ final class SundaImageSearch extends SundaImageWalk {
         }
         int length = shape.isArray() ? Array.getLength(object) : 0;
         int offered = part.offer(object, tables);
-        boolean mayBeCopied = shape.mayBeCopied(length);
+        boolean mayBeCopied = graph.mayCopy(shape, length);
         int number = mayBeCopied && !shape.isShared && untilSample-- > 0 ? offered : lookUp(object, offered);
         if (number != offered) {
             if (mayBeCopied && !shape.isShared) {
@@ -138,7 +173,7 @@ final class SundaImageSearch extends SundaImageWalk {
         int kind = shape.element;
         int access = graph.layout.elementAccess[kind];
         part.arrayKinds |= 1 << kind;
-        if (access != 0 && !SundaImageUses.isInArena(kind, access) && !SundaImageArena.isSmall(kind, length)) {
+        if (access != 0 && !SundaImageUses.isInArena(kind, access) && !graph.isSmall(kind, length)) {
             part.outsideCount++;
             part.accept(shape.id, ARRAY_HEADER_BYTES, SundaImagePart.OUTSIDE);
         } else {
@@ -148,14 +183,14 @@ final class SundaImageSearch extends SundaImageWalk {
 
     /** Makes room for a header and the elements in [begin, end). Only references are ever sliced. */
     private void acceptArray(SundaImageShape shape, int access, int begin, int end, boolean isSliced) {
-        long bytes = (long) SundaImageKind.size(shape.element) * (end - begin) + HANDLE_BYTES - 1 & -HANDLE_BYTES;
+        long bytes = (long) SundaImageKind.size(shape.element) * (end - begin);
         int flags = SundaImageAccess.isAtomic(access) ? SundaImagePart.ATOMIC : 0;
         int written = SundaImageAccess.isPlainlyWritten(access) ? SundaImagePart.WRITTEN : 0;
         boolean hasSlices = isSliced && shape.element == REFERENCE;
         if (!hasSlices) {
             flags |= written | (shape.element == REFERENCE ? SundaImagePart.LINKS : SundaImagePart.VALUES);
         }
-        part.accept(shape.id, ARRAY_HEADER_BYTES + bytes, bytes == 0 ? 0 : flags);
+        part.accept(shape.id, SundaImageArena.arrayBytes(bytes), bytes == 0 ? 0 : flags);
         if (hasSlices) {
             builder.slice(part, part.count - 1, begin, end, written);
         }

@@ -1,15 +1,16 @@
 package java.util.stream;
 
 import java.lang.ref.WeakReference;
-import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.List;
 import jdk.internal.misc.Unsafe;
 
 /** How the instances of one class lie in one program's arena. Native code builds it. */
 final class SundaImageShape extends WeakReference<Class<?>> {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-    private static final int LARGEST_LOOPED_COPY = 128;
     private static final Slot[] NONE = {};
+    private static final List<Class<?>> IMMUTABLE = List.of(String.class, Boolean.class, Byte.class, Character.class,
+            Short.class, Integer.class, Long.class, Float.class, Double.class);
 
     final int id;
     /** For an array, of its header. */
@@ -17,6 +18,8 @@ final class SundaImageShape extends WeakReference<Class<?>> {
     final long typeTests;
     /** The kind of an array's elements, or else {@link SundaImageKind#VOID}. */
     final int element;
+    /** The kernel cannot tell copies of an instance apart. */
+    final boolean mayBeCopied;
     /** Where an array's element 0 is in the Java heap, and the distance to the next. */
     final long heapBase;
     final int heapScale;
@@ -26,12 +29,10 @@ final class SundaImageShape extends WeakReference<Class<?>> {
     /** Those of both that are written, but not atomically. */
     Slot[] written = NONE;
     Slot[] atomics = NONE;
-    /** Those of {@link SundaImagePart} that its fields call for. */
+    /** Those of {@link SundaImagePart} that its instances have. */
     int flags;
     /** Some search has met an instance twice. Threads may see this late. */
     boolean isShared;
-
-    private final boolean mayBeCopied;
 
     /** One field. */
     static final class Slot {
@@ -67,39 +68,15 @@ final class SundaImageShape extends WeakReference<Class<?>> {
         this.mayBeCopied = mayBeCopied;
         this.heapBase = isArray() ? SundaImageKind.arrayBase(type) : 0;
         this.heapScale = isArray() ? UNSAFE.arrayIndexScale(type) : 0;
+        this.flags = type != null && IMMUTABLE.contains(type) ? SundaImagePart.FROZEN : 0;
     }
 
     boolean isArray() {
         return element != SundaImageKind.VOID;
     }
 
-    /** Whether an instance may be in an image more than once. An object's length is 0. */
-    boolean mayBeCopied(int length) {
-        return mayBeCopied && SundaImageArena.isSmall(element, length);
-    }
-
-    /** Copies an object's primitive fields to its place in an arena. */
-    void copyFields(Object object, long address) {
-        for (Slot slot : primitives) {
-            Object base = slot.base(object);
-            long bits = base == null ? 0 : SundaImageKind.load(slot.size, base, slot.heapOffset);
-            SundaImageKind.store(slot.size, null, address + slot.imageOffset, bits);
-        }
-    }
-
-    /** Copies a primitive array's elements. A loop is quicker for a few than a call is. */
-    void copyElements(Object array, long address) {
-        long from = heapBase;
-        long bytes = (long) heapScale * Array.getLength(array);
-        if (bytes < Long.BYTES || bytes > LARGEST_LOOPED_COPY) {
-            UNSAFE.copyMemory(array, from, null, address, bytes);
-            return;
-        }
-        int last = (int) bytes - Long.BYTES;
-        for (int at = 0; at < last; at += Long.BYTES) {
-            UNSAFE.putLong(address + at, UNSAFE.getLong(array, from + at));
-        }
-        UNSAFE.putLong(address + last, UNSAFE.getLong(array, from + last));
+    boolean isAlwaysLookedUp() {
+        return !mayBeCopied || isShared;
     }
 
     /** For native code. Only a static field has an owner. */
@@ -111,6 +88,9 @@ final class SundaImageShape extends WeakReference<Class<?>> {
         } else {
             primitives = with(primitives, slot);
             flags |= SundaImagePart.VALUES;
+        }
+        if (access != SundaImageAccess.READ) {
+            flags &= ~SundaImagePart.FROZEN;  // A string's cached hash.
         }
         if (SundaImageAccess.isAtomic(access)) {
             atomics = with(atomics, slot);

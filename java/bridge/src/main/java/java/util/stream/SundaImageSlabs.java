@@ -72,6 +72,9 @@ final class SundaImageSlabs {
             Slab slab = new Slab(full, Math.max(Math.max(bytes + bytes / 8, LEAST_BYTES), 2 * full.bytes));
             slab.address = UNSAFE.allocateMemory(slab.bytes);
             latest = slab;
+            preferHugePages(slab.address, slab.bytes);
         }
     }
+
+    private static native void preferHugePages(long address, long bytes);
 }

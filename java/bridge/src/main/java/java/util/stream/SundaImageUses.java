@@ -23,7 +23,10 @@ final class SundaImageUses {
     /** Its index among the outside arrays, if nothing in the arena depends on which array it is; or -1. */
     private final int[] replaceable;
 
-    /** Of an array that only its root leads to, the arena gets no more than the part that the round can touch. */
+    /**
+     * Of an array that only its root leads to, the arena gets the part that the round can touch. If that is most of
+     * it, it gets all, so that the image serves later rounds too.
+     */
     SundaImageUses(SundaEngineRoots roots, int[] touched) {
         uses = roots.program.arrays;
         handleAccess = roots.program.layout.elementAccess;
@@ -40,7 +43,8 @@ final class SundaImageUses {
             access[use] = uses[use].access | sharedAccess;
             kinds |= 1 << uses[use].kind;
             if (isInArena(uses[use].kind, access[use])) {
-                boolean whole = sharedAccess != 0 || SundaImageAccess.isAtomic(access[use]);
+                boolean whole = sharedAccess != 0 || SundaImageAccess.isAtomic(access[use])
+                        || touched[2 * use + 1] - touched[2 * use] > Array.getLength(arrays[use]) / 2;
                 begin[use] = whole ? 0 : touched[2 * use];
                 end[use] = whole ? Array.getLength(arrays[use]) : touched[2 * use + 1];
             }

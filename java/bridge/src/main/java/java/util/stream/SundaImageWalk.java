@@ -33,6 +33,11 @@ abstract class SundaImageWalk {
     void visitUnread(long offset) {
     }
 
+    /** Asked for each object that has references. If not, they are passed over. */
+    boolean enters(SundaImagePart holders, int holder) {
+        return true;
+    }
+
     /** Asked before each object. */
     boolean goesOn() {
         return true;
@@ -53,7 +58,7 @@ abstract class SundaImageWalk {
     final int visitObjects(SundaImagePart holders, int from, int to) {
         int next = from;
         for (; next < to && goesOn(); next++) {
-            if (holders.has(next, SundaImagePart.LINKS)) {
+            if (holders.has(next, SundaImagePart.LINKS) && enters(holders, next)) {
                 if (holders.objects[next] instanceof Object[] array) {
                     visitElements(holders, next, 0, array.length);
                 } else {

@@ -12,6 +12,8 @@ final class SundaImageWriter extends SundaImageWalk {
     private int nextLink;
     /** The object that the search found next. */
     private int nextFound;
+    /** The array that a string leads to is as constant as the string. */
+    private boolean isInString;
 
     SundaImageWriter(SundaImageGraph graph, SundaImagePart part) {
         super(graph, part);
@@ -20,24 +22,18 @@ final class SundaImageWriter extends SundaImageWalk {
 
     void run() {
         writeHeaders();
-        copyValues(graph, part);
+        new SundaImageValues(graph, part).copy(true);
         writeHandles();
+        part.isFrozen = true;
+        for (int i = 0; i < part.count && part.isFrozen; i++) {
+            part.isFrozen = part.has(i, SundaImagePart.FROZEN);
+        }
     }
 
-    static void copyValues(SundaImageGraph graph, SundaImagePart part) {
-        Object[] objects = part.objects;
-        int count = (part.flags & SundaImagePart.VALUES) == 0 ? 0 : part.count;
-        for (int i = 0; i < count; i++) {
-            if (part.has(i, SundaImagePart.VALUES)) {
-                SundaImageShape shape = graph.shape(part, i);
-                long address = graph.address + part.offset(i);
-                if (shape.isArray()) {
-                    shape.copyElements(objects[i], address + ARRAY_HEADER_BYTES);
-                } else {
-                    shape.copyFields(objects[i], address);
-                }
-            }
-        }
+    @Override
+    boolean enters(SundaImagePart holders, int holder) {
+        isInString = holders.objects[holder] instanceof String;
+        return true;
     }
 
     /** Takes the target from the search, as another thread may have changed the reference since. */
@@ -45,6 +41,9 @@ final class SundaImageWriter extends SundaImageWalk {
     void visitLink(Object target, long offset) {
         int number = part.link(nextLink++);
         if (nextFound < part.count && number == part.number(nextFound)) {
+            if (isInString) {
+                part.freeze(nextFound);
+            }
             nextFound++;
         } else {
             graph.partOf(number).markShared(SundaImagePart.indexOf(number));
