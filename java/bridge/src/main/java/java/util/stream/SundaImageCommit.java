@@ -12,6 +12,8 @@ final class SundaImageCommit implements SundaImageCrew.Pass {
     private static final long LEAST_PARALLEL_BYTES = 1 << 18;
     /** There, each four bytes may stand for objects to build. */
     private static final long LEAST_PARALLEL_PUBLISHING_BYTES = 1 << 14;
+    /** So many objects stay in the first-level cache while their fields are written. */
+    private static final int BATCH = 64;
 
     private final SundaImageGraph graph;
     private final SundaImageResult result;
@@ -45,21 +47,28 @@ final class SundaImageCommit implements SundaImageCrew.Pass {
                 && SundaImageAccess.isPlainlyWritten(graph.elementAccess(part.source, part.slicedArray, REFERENCE))) {
             commitElements(part.source, part.slicedArray, part.from, part.to);
         }
-        for (int i = 0; i < part.count; i++) {
-            if (part.has(i, SundaImagePart.WRITTEN)) {
-                SundaImageShape shape = graph.shape(part, i);
-                if (shape.isArray()) {
-                    commitElements(part, i, 0, Array.getLength(part.objects[i]));
-                } else {
-                    commitFields(part.objects[i], part.offset(i), shape);
-                }
+        for (int first = 0, end; first < part.count; first = end) {
+            end = part.endOfRun(first, Math.min(first + BATCH, part.count));
+            if (part.has(first, SundaImagePart.WRITTEN)) {
+                commitRun(part, first, end);
             }
         }
     }
 
-    private void commitFields(Object object, long offset, SundaImageShape shape) {
+    private void commitRun(SundaImagePart part, int from, int to) {
+        SundaImageShape shape = graph.shape(part, from);
+        for (int i = from; i < to && shape.isArray(); i++) {
+            commitElements(part, i, 0, Array.getLength(part.objects[i]));
+        }
         for (Slot slot : shape.written) {
-            commit(slot.kind, slot.size, offset + slot.imageOffset, slot.base(object), slot.heapOffset);
+            commitField(slot, part.objects, from, to, part.offset(from) + slot.imageOffset, shape.bytes);
+        }
+    }
+
+    private void commitField(Slot slot, Object[] objects, int from, int to, long offset, int stride) {
+        long at = offset;
+        for (int i = from; i < to; i++, at += stride) {
+            commit(slot.kind, slot.size, at, slot.base(objects[i]), slot.heapOffset);
         }
     }
 

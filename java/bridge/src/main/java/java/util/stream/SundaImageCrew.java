@@ -13,6 +13,8 @@ final class SundaImageCrew implements AutoCloseable {
     private static final long PATIENCE_NANOS = 100_000;
     private static final int SPINS_PER_YIELD = 64;
     private static final int BATCHES_PER_THREAD = 4;
+    /** How many helpers a thread wakes before it works. They wake the others. */
+    private static final int RECRUITS = 4;
 
     private final AtomicReference<Job> waiting = new AtomicReference<>();
     private final AtomicInteger unfinished = new AtomicInteger();
@@ -67,7 +69,7 @@ final class SundaImageCrew implements AutoCloseable {
         do {
             job.next = waiting.get();
         } while (!waiting.compareAndSet(job.next, job));
-        if (job.next != null && helpers.get() == 0) {
+        if (job.next != null && helpers.get() < RECRUITS) {
             recruit();
         }
     }
@@ -94,9 +96,9 @@ final class SundaImageCrew implements AutoCloseable {
         if (waiting.compareAndSet(job, job.next)) {
             try {
                 if (failure == null) {
-                    // Two each, so that no thread has to wake many.
-                    recruit();
-                    recruit();
+                    for (int i = 0; i < RECRUITS; i++) {
+                        recruit();
+                    }
                     job.run();
                 }
             } catch (RuntimeException | Error e) {

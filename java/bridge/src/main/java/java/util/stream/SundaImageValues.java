@@ -11,7 +11,6 @@ final class SundaImageValues {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     /** So many objects stay in the first-level cache while their fields are copied. */
     private static final int BATCH = 64;
-    private static final int LARGEST_LOOPED_COPY = 128;
 
     private final SundaImageGraph graph;
     private final SundaImagePart part;
@@ -87,21 +86,8 @@ final class SundaImageValues {
         long at = graph.address + part.offset(from) + ARRAY_HEADER_BYTES;
         for (int i = from; i < to; i++) {
             long bytes = heapScale * Array.getLength(arrays[i]);
-            copyElements(arrays[i], heapBase, at, bytes);
+            UNSAFE.copyMemory(arrays[i], heapBase, null, at, bytes);
             at += SundaImageArena.arrayBytes(bytes);
         }
-    }
-
-    /** A loop is quicker for a few than a call is. */
-    private static void copyElements(Object array, long heapBase, long address, long bytes) {
-        if (bytes < Long.BYTES || bytes > LARGEST_LOOPED_COPY) {
-            UNSAFE.copyMemory(array, heapBase, null, address, bytes);
-            return;
-        }
-        int last = (int) bytes - Long.BYTES;
-        for (int at = 0; at < last; at += Long.BYTES) {
-            UNSAFE.putLong(address + at, UNSAFE.getLong(array, heapBase + at));
-        }
-        UNSAFE.putLong(address + last, UNSAFE.getLong(array, heapBase + last));
     }
 }
