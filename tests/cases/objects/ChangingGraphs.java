@@ -21,7 +21,7 @@ public class ChangingGraphs {
         for (int i = 0; i < n; i++) {
             cells[i] = new Cell();
             cells[i].weight = i % 2 == 0 ? shared : new Weight(i);
-            cells[i].samples = IntStream.range(i, i + (i % 1000 == 0 ? 300 : 1 + i % 9)).toArray();
+            cells[i].samples = IntStream.range(i, i + (i % 1000 == 0 ? 600 : 1 + i % 9)).toArray();
         }
         favourite = cells[1];
         int[] table = new int[n];
@@ -29,7 +29,7 @@ public class ChangingGraphs {
             () -> { },
             () -> cells[77].bias = 5,
             () -> cells[n - 1].samples[0] = -9,
-            () -> cells[2000].samples[299] = 11,
+            () -> cells[2000].samples[599] = 11,
             () -> cells[n - 2].weight = new Weight(-4),
             () -> cells[12].next = cells[77],
             () -> cells[12].next = null,

@@ -25,6 +25,8 @@ public class ReplacedValues {
         }
     }
 
+    record Label(String name, Integer count, byte[] code) {}
+
     record Chain(int value, Chain next) {}
 
     static final class Sprite {
@@ -63,6 +65,7 @@ public class ReplacedValues {
             System.out.println(right + " " + look(sprites, out));
         }
         chains();
+        texts();
     }
 
     static void move(Sprite[] sprites) {
@@ -76,6 +79,32 @@ public class ReplacedValues {
             if (i == 1) out[0]++;
             return 3 * sprite.position.x + sprite.position.y + (sprite.shape == null ? 0 : sprite.shape.area());
         }).toArray());
+    }
+
+    /** Strings and boxes never change, but others take their places; and a byte array is not a string's. */
+    static void texts() {
+        String[] words = new String[N];
+        Label[] labels = new Label[N];
+        Arrays.setAll(words, i -> "w" + (N + i));
+        Arrays.setAll(labels, i -> new Label("l" + (N + i), N + i, new byte[] {(byte) i}));
+        Runnable[] changes = {
+            () -> { },
+            () -> words[N - 1] = "x12345",
+            () -> labels[9].code[0]++,
+            () -> labels[9] = new Label("m54321", labels[9].count, labels[9].code),
+            () -> labels[N / 2] = new Label(labels[N / 2].name, -N, labels[N / 2].code),
+            () -> Arrays.setAll(words, i -> words[i].toUpperCase()),
+            () -> words[3] = "longer than it was",
+            () -> words[4] = labels[N - 5].name,
+            () -> labels[N - 5] = new Label("n11111", 1, new byte[1]),
+        };
+        for (Runnable change : changes) {
+            change.run();
+            System.out.println(Arrays.hashCode(IntStream.range(0, N).parallel().map(i -> {
+                Label label = labels[i];
+                return words[i].charAt(0) * words[i].charAt(5) + label.name.charAt(4) * label.count + label.code[0];
+            }).toArray()));
+        }
     }
 
     /** A list that is too long for one thread's share gives way to others, longer and shorter. */

@@ -128,7 +128,7 @@ public class WideGraphs {
     /** Rows that are only read through the table, of which one is also written through a variable. */
     static void sharedRows(SplittableRandom random) {
         int[][] rows = new int[N][];
-        Arrays.setAll(rows, i -> random.ints(i % 500 == 0 ? 200 : 100, 0, 99).toArray());
+        Arrays.setAll(rows, i -> random.ints(i % 500 == 0 ? 600 : 100, 0, 99).toArray());
         for (int distinct : new int[] {N, 1009, 1}) {
             int[][] table = new int[N][];
             Arrays.setAll(table, i -> rows[i % distinct]);

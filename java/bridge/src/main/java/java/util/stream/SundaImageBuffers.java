@@ -7,9 +7,11 @@ package java.util.stream;
 final class SundaImageBuffers implements Runnable {
     final SundaImageSlabs arena = new SundaImageSlabs();
     final SundaImageSlabs tables = new SundaImageSlabs();
+    /** In use only during a search. */
+    final SundaImageSlabs identities = new SundaImageSlabs();
 
     long capacity() {
-        return arena.capacity() + tables.capacity();
+        return arena.capacity() + tables.capacity() + identities.capacity();
     }
 
     /** Frees all of it. */
@@ -17,5 +19,6 @@ final class SundaImageBuffers implements Runnable {
     public void run() {
         arena.free();
         tables.free();
+        identities.free();
     }
 }

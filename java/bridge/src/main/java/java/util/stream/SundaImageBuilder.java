@@ -15,6 +15,7 @@ final class SundaImageBuilder implements SundaImageCrew.Pass {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     /** Handles reach 16 GB, and the pool needs some of them. */
     private static final long MOST_BYTES = 12L << 30;
+    private static final long MOST_IDLE_BYTES = 32 << 20;
     private static final int MOST_PARTS = 1 << Integer.SIZE - SundaImagePart.INDEX_BITS;
     /** Links that are worth waking other threads for. */
     private static final int LEAST_PARALLEL = 2048;
@@ -43,7 +44,8 @@ final class SundaImageBuilder implements SundaImageCrew.Pass {
         this.buffers = buffers;
         this.crew = crew;
         buffers.tables.clear();
-        identities = new SundaImageIdentities(parts, buffers.tables, graph.layout.expectedLookUps);
+        buffers.identities.clear();
+        identities = new SundaImageIdentities(parts, buffers.identities, graph.layout.expectedLookUps);
     }
 
     /** Overwrites whatever image was in the buffers. */
@@ -53,6 +55,9 @@ final class SundaImageBuilder implements SundaImageCrew.Pass {
         do {
             builder = new SundaImageBuilder(new SundaImageGraph(roots, touched, kept), buffers, crew);
         } while (!builder.search());
+        if (buffers.identities.capacity() > MOST_IDLE_BYTES) {
+            buffers.identities.free();
+        }
         builder.layOut();
         builder.write();
         return builder.graph;

@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
- * Runs an image's jobs on the calling thread, helped by those of its pool that are free. Unlike a fork-join task, it
- * throws only when no job is running any more, and its helpers stay from one pass over the image to the next.
+ * Runs an image's jobs on the calling thread, helped by those of its pool that are free. They stay from one pass
+ * over the image to the next. Unlike a fork-join task that has thrown, a crew that is closed has no job running.
  */
 final class SundaImageCrew implements AutoCloseable {
     /** How long a helper waits for a job: about what it costs to wake it again. */
@@ -18,7 +18,9 @@ final class SundaImageCrew implements AutoCloseable {
 
     private final AtomicReference<Job> waiting = new AtomicReference<>();
     private final AtomicInteger unfinished = new AtomicInteger();
+    /** Those that have been asked and have not left, and those of them that have come. */
     private final AtomicInteger helpers = new AtomicInteger();
+    private final AtomicInteger present = new AtomicInteger();
     private volatile int mostHelpers;
     private volatile Throwable failure;
     private volatile boolean isClosed;
@@ -42,10 +44,10 @@ final class SundaImageCrew implements AutoCloseable {
         }
     }
 
-    /** Runs the job, and all those that are added meanwhile. */
+    /** Runs the job, and all those that are added meanwhile. Throws what any of them does. */
     void run(Job first) {
         add(first);
-        for (int spins = 1; unfinished.get() != 0; spins++) {
+        for (int spins = 1; unfinished.get() != 0 && failure == null; spins++) {
             if (!runOne()) {
                 pause(spins);
             }
@@ -77,6 +79,9 @@ final class SundaImageCrew implements AutoCloseable {
     @Override
     public void close() {
         isClosed = true;
+        for (int spins = 1; unfinished.get() != 0 && present.get() != 0; spins++) {
+            pause(spins);
+        }
     }
 
     /** Waits a little, for the nth time in a row. */
@@ -94,18 +99,11 @@ final class SundaImageCrew implements AutoCloseable {
             return false;
         }
         if (waiting.compareAndSet(job, job.next)) {
-            try {
-                if (failure == null) {
-                    for (int i = 0; i < RECRUITS; i++) {
-                        recruit();
-                    }
-                    job.run();
-                }
-            } catch (RuntimeException | Error e) {
-                failure = e;
-            } finally {
-                unfinished.decrementAndGet();
+            for (int i = 0; i < RECRUITS; i++) {
+                recruit();
             }
+            job.run();
+            unfinished.decrementAndGet();
         }
         return true;
     }
@@ -125,6 +123,17 @@ final class SundaImageCrew implements AutoCloseable {
     private final class Helper extends RecursiveAction {
         @Override
         protected void compute() {
+            present.incrementAndGet();
+            try {
+                help();
+            } catch (RuntimeException | Error e) {
+                failure = e;
+            } finally {
+                present.decrementAndGet();
+            }
+        }
+
+        private void help() {
             long lastJob = System.nanoTime();
             for (int spins = 1; !isClosed && System.nanoTime() - lastJob < PATIENCE_NANOS; spins++) {
                 if (runOne()) {

@@ -1,6 +1,5 @@
 package java.util.stream;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import jdk.internal.misc.Unsafe;
 
@@ -18,9 +17,11 @@ final class SundaImageIdentities {
     private final AtomicReferenceArray<Stripe> stripes = new AtomicReferenceArray<>(1 << STRIPE_BITS);
     private final int firstSlots;
 
-    /** Its value is the lock. */
-    @SuppressWarnings("serial")
-    private static final class Stripe extends AtomicInteger {
+    private static final class Stripe {
+        static final long IS_LOCKED = UNSAFE.objectFieldOffset(Stripe.class, "isLocked");
+
+        /** Unlocking takes no call, so it cannot run out of stack. */
+        volatile int isLocked;
         /** A mask, and then slots that are at most half full. A slot is 0, or an object's hash and its number. */
         volatile long table;
         int count;
@@ -54,13 +55,13 @@ final class SundaImageIdentities {
         if (number != 0 && isNumberOf(number, object)) {
             return number;
         }
-        for (int spins = 1; stripe.get() != 0 || !stripe.compareAndSet(0, 1); spins++) {
+        for (int spins = 1; stripe.isLocked != 0 || !UNSAFE.compareAndSetInt(stripe, Stripe.IS_LOCKED, 0, 1); spins++) {
             SundaImageCrew.pause(spins);
         }
         try {
             return add(stripe, object, hash, offered);
         } finally {
-            stripe.lazySet(0);
+            stripe.isLocked = 0;
         }
     }
 

@@ -55,10 +55,14 @@ final class SundaImageKeeper implements Runnable {
 
     private static boolean releaseOldHolds() {
         synchronized (HOLDS) {
-            for (var holds = HOLDS.values().iterator(); holds.hasNext(); ) {
-                if (System.nanoTime() - holds.next().start > HOLD_NANOS) {
-                    holds.remove();
+            try {
+                for (var holds = HOLDS.values().iterator(); holds.hasNext(); ) {
+                    if (System.nanoTime() - holds.next().start > HOLD_NANOS) {
+                        holds.remove();
+                    }
                 }
+            } catch (OutOfMemoryError e) {
+                HOLDS.clear();  // The collector has ended them all.
             }
             isRunning = !HOLDS.isEmpty();
             return isRunning;

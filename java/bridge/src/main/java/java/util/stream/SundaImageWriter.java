@@ -1,7 +1,5 @@
 package java.util.stream;
 
-import static java.util.stream.SundaImageArena.ARRAY_HEADER_BYTES;
-
 import java.lang.reflect.Array;
 import jdk.internal.misc.Unsafe;
 
