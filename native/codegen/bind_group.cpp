@@ -4,12 +4,14 @@
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 
-#include "codegen/sharing/sharing.h"
+#include "codegen/gpu/sharing/sharing.h"
+#include "device_code/abi.h"
 
 namespace sunda::codegen {
 namespace {
 
 using namespace llvm;
+using abi::kWarpLanes;
 
 /// Emits a function's body, and gives its result or null.
 using Body = function_ref<Value*(IRBuilder<>&, Function&)>;
@@ -72,6 +74,10 @@ void bind_group_to_warp(Module& module) {
   define(module, kSynchronise, [](IRBuilder<>& builder, Function&) {
     builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {}, builder.getInt32(~0U));
     return nullptr;
+  });
+  define(module, kAnyLane, [](IRBuilder<>& builder, Function& function) {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_vote_any_sync, {},
+                                   {builder.getInt32(~0U), function.getArg(0)});
   });
   define(module, "sunda_call_host", [](IRBuilder<>&, Function&) { return nullptr; });
   define(module, "sunda_stack_pointer", stack_address);

@@ -7,8 +7,6 @@ class Module;
 
 namespace sunda::codegen {
 
-inline constexpr int kWarpLanes = 32;
-
 /// Says which memory they leave alone, for optimising before they are defined.
 void describe_group(llvm::Module& module);
 

@@ -10,12 +10,12 @@
 
 #include "codegen/bind_group.h"
 #include "codegen/disk_cache.h"
+#include "codegen/gpu/nvptx.h"
+#include "codegen/gpu/sharing/sharing.h"
 #include "codegen/link.h"
 #include "codegen/llvm_thread.h"
 #include "codegen/machine.h"
-#include "codegen/nvptx.h"
 #include "codegen/optimise.h"
-#include "codegen/sharing/sharing.h"
 #include "codegen/widen/widen.h"
 #include "device_code/abi.h"
 #include "support/refusal.h"
@@ -101,7 +101,8 @@ class Compilation {
     describe_group(module_);
     mark_items(module_);
     simplify(module_, *machine_);
-    const bool shares_loops = share_loops(kernel(), kWarpLanes);
+    write_module("scalar");
+    const bool shares_loops = share_loops(kernel(), abi::kWarpLanes);
     bind_group_to_warp(module_);
     make_gpu_entry(kernel(), argument_bytes_);
     finish_for_gpu(module_, *machine_);
@@ -109,7 +110,7 @@ class Compilation {
     check("gpu");
     const std::string ptx = hide_integer_negations(emit(CodeGenFileType::AssemblyFile));
     dump_.write("ptx", ptx);
-    return {ptx, kWarpLanes, shares_loops};
+    return {ptx, abi::kWarpLanes, shares_loops};
   }
 
   MachineCode compile_for_host() {
@@ -123,7 +124,9 @@ class Compilation {
     simplify(module_, *machine_);
     const Widening widening = try_widening ? widen_kernel() : Widening{};
     const int lanes = widening.lanes;
-    (lanes > 1 ? finish_widened : finish_scalar)(module_, *machine_);
+    // `sim` tests what is done to a GPU's loops.
+    const auto finish = lanes > 1 ? finish_widened : target_.widen ? finish_scalar : finish_for_gpu;
+    finish(module_, *machine_);
     if (lanes > 1) promote_masks(module_, *machine_);
     check("host");
     const std::string object = emit(CodeGenFileType::ObjectFile);

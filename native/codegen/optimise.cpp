@@ -5,8 +5,10 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
+#include <llvm/Transforms/IPO/DeadArgumentElimination.h>
 #include <llvm/Transforms/IPO/FunctionAttrs.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/IPO/SCCP.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
@@ -25,7 +27,7 @@
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
-#include "codegen/gpu_loops.h"
+#include "codegen/gpu/loops.h"
 
 namespace sunda::codegen {
 namespace {
@@ -111,6 +113,7 @@ bool is_huge(Module& module) { return module.getInstructionCount() > 5000; }
 void simplify(Module& module, TargetMachine& machine) {
   inline_and_run(
       module, machine, on_functions(promote_locals(), EarlyCSEPass(), SimplifyCFGPass()),
+      IPSCCPPass(IPSCCPOptions(/*AllowFuncSpec=*/false)), DeadArgumentEliminationPass(),
       createModuleToPostOrderCGSCCPassAdaptor(PostOrderFunctionAttrsPass()),
       on_functions(InstCombinePass(), CorrelatedValuePropagationPass(), SimplifyCFGPass(),
                    ReassociatePass(),

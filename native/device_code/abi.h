@@ -93,6 +93,8 @@ inline constexpr int kMaxCarried = 16;
 /// Nested real calls that each write a record if the innermost exits.
 inline constexpr int kMaxCallsWithEffects = 40;
 
+/// On a GPU. A launch with few warps has one in each block.
+inline constexpr int kWarpLanes = 32, kWarpsPerBlock = 4;
 inline constexpr const char* kKernelName = "sunda_kernel";
 
 }  // namespace sunda::abi

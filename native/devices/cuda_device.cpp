@@ -16,11 +16,11 @@
 namespace sunda {
 namespace {
 
+using abi::kWarpLanes;
+using abi::kWarpsPerBlock;
 using cuda::ContextScope;
 using cuda::driver;
 
-constexpr int kWarpLanes = 32;
-constexpr int kWarpsPerBlock = 4;
 /// Every chip can hold this many blocks on a multiprocessor.
 constexpr int kBlocksPerMultiprocessor = 16;
 

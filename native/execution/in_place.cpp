@@ -6,11 +6,12 @@
 #include "execution/launch.h"
 #include "execution/pause_timer.h"
 #include "execution/ranges.h"
+#include "execution/shared_pins.h"
 
 namespace sunda {
 namespace {
 
-/// Lets helpers run the kernel only while the leader, the round's own thread, holds the pins.
+/// Lets helpers run the kernel only while the arrays are pinned. The round's own thread leads.
 class Gate {
  public:
   /// For a helper. False if the launch is over.
@@ -25,6 +26,10 @@ class Gate {
 
   void open() { change(-kClosed); }
   void finish() { change(kFinished - kClosed); }
+  void await_finish() const {
+    await_value(state_, [](int64_t state) { return (state & kFinished) != 0; });
+  }
+
   void close_and_await_helpers() {
     state_ |= kClosed;
     await_value(state_, [](int64_t state) { return count(state, kRunning) == 0; });
@@ -84,12 +89,13 @@ class InPlaceRound {
                                     .threads = threads_for(round)})),
         items_{round.items.begin, round.items.begin + shape_.items},
         control_(initial_control(round, shape_)),
-        pins_(round.table.pins(static_cast<int32_t>(round.arrays.size()))) {
+        pins_(round.table, static_cast<int32_t>(round.arrays.size()),
+              !round.loaded.kernel.target.polls) {
     take_memory();
     argument_ =
         launch_argument(round, shape_, items_,
                         {reinterpret_cast<std::byte*>(&control_), arena_, records_, partials_});
-    if (pins_->stalls_collector()) timer_.emplace(control_.pause);
+    if (round.loaded.kernel.target.polls) timer_.emplace(control_.pause);
   }
 
   void run(RoundResult& result) {
@@ -135,19 +141,27 @@ class InPlaceRound {
   }
 
   void lead() {
-    pin();
+    SharedPins::Share share(pins_);
+    leaders_share_ = &share;
+    if (!pin()) {
+      gate_.finish();
+      throw std::bad_alloc();
+    }
     const Clock::time_point start = Clock::now();
     run_group(true);
     while (gate_.await_parked_helpers()) pin_again();
     kernel_time_ = Clock::now() - start;
     gate_.finish();
-    pins_->unpin();
   }
 
   void help() {
-    if (!gate_.enter()) return;
-    run_group(false);
-    gate_.leave();
+    std::optional<SharedPins::Share> share;
+    if (pins_.is_shared()) share.emplace(pins_).pin();
+    if (gate_.enter()) {
+      run_group(false);
+      gate_.leave();
+    }
+    if (share && !share->empty()) gate_.await_finish();
   }
 
   void run_group(bool leads) {
@@ -173,21 +187,24 @@ class InPlaceRound {
 
   /// A collection that was waiting runs in between, and may move the arrays.
   void pin_again() {
-    pins_->unpin();
-    if (pins_->harmful()) std::atomic_ref(control_.stop).store(control_.claimed != 0 ? 1 : 0);
+    leaders_share_->unpin();
+    if (leaders_share_->harmful())
+      std::atomic_ref(control_.stop).store(control_.claimed != 0 ? 1 : 0);
     std::atomic_ref(control_.pause).store(0);
     pin();
   }
 
-  void pin() {
-    addresses_ = pins_->pin();
+  bool pin() {
+    leaders_share_->pin();
+    if (!pins_.await()) return false;
     binding_.set_headers(arena_, address_bits(arena_), locator());
     // Many arrays take long to pin, so they are held for longer.
-    const std::chrono::nanoseconds to_repay(500 * addresses_.size());
+    const std::chrono::nanoseconds to_repay(500 * round_.arrays.size());
     using std::chrono::milliseconds;
     if (timer_)
       timer_->start(std::clamp<Clock::duration>(to_repay, milliseconds(3), milliseconds(8)));
     gate_.open();
+    return true;
   }
 
   struct Locator {
@@ -195,7 +212,7 @@ class InPlaceRound {
 
     ArrayAddress operator()(int32_t array) const { return {address_bits(addresses[array])}; }
   };
-  Locator locator() const { return {addresses_}; }
+  Locator locator() const { return {pins_.addresses()}; }
 
   const Round& round_;
   const ArrayBinding binding_;
@@ -204,8 +221,8 @@ class InPlaceRound {
   alignas(128) abi::Control control_;
   alignas(128) Gate gate_;
   std::atomic<int64_t> busy_nanos_ = 0;
-  const std::unique_ptr<Pins> pins_;
-  std::span<void* const> addresses_;
+  SharedPins pins_;
+  SharedPins::Share* leaders_share_ = nullptr;
   Block memory_;
   std::byte *arena_ = nullptr, *records_ = nullptr, *partials_ = nullptr;
   std::vector<int64_t> argument_;

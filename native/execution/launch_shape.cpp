@@ -16,6 +16,7 @@ constexpr int64_t kClaimsPerGroup = 64, kFewestClaimsPerGroup = 4;
 constexpr int64_t kLargestChunk = 1 << 30;
 /// A kernel polls after each chunk, and within an item only if that is long. About a millisecond.
 constexpr double kWorkBetweenPolls = 1 << 22;
+constexpr int64_t kWorkOutsideLoops = 64;
 /// Every item in flight may become a record, which the JVM must then finish.
 constexpr int64_t kMostItemsAtRisk = 4 << 20, kMostRecordBytes = 1 << 30;
 constexpr int64_t kLargestRiskyClaim = 4096;
@@ -123,7 +124,10 @@ class Shaper {
 
   /// Whether each group should run one item at a time, with its lanes sharing the item's loops.
   bool shares_items() const {
-    return round_.loaded.kernel.shares_loops && shape_.items < resident_ * lanes_;
+    // A group then has several items, and repeats for each what lies outside its loops.
+    return round_.loaded.kernel.shares_loops && shape_.items < resident_ * lanes_ &&
+           round_.footprint.work >=
+               static_cast<double>(kWorkOutsideLoops * divide_up(shape_.items, resident_));
   }
 
   int64_t items_between_polls() const {

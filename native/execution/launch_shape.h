@@ -37,8 +37,8 @@ void learn_pool_use(const Round& round, const LaunchShape& shape, const abi::Con
 struct PoolBounds {
   PoolBounds(const Round& round, const LaunchShape& shape);
 
-  /// The size of the arena with its pool. Kernels may read any object as if it were an array.
-  int64_t end_bytes() const { return int64_t{end} * abi::kHandleBytes + sizeof(abi::ArrayHeader); }
+  /// The size of the arena with its pool. Kernels may read any field at any handle up to `end`.
+  int64_t end_bytes() const { return int64_t{end} * abi::kHandleBytes + abi::kNullBytes; }
 
   abi::Handle begin, low, end;
 };

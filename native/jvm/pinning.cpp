@@ -50,14 +50,14 @@ constinit Courtesy courtesy;
 
 class JavaPins final : public Pins {
  public:
-  JavaPins(JNIEnv* env, jobjectArray table, int32_t count)
+  JavaPins(JNIEnv* env, jobjectArray table, int32_t first, int32_t count)
       : env_(env),
         collector_(collector(env)),
         frame_(env, std::min(count, 1 << 15) + 1),  // The JVM refuses to promise more, but grows.
         arrays_(count) {
     addresses_.reserve(count);
     for (int32_t k = 0; k < count; ++k) {
-      arrays_[k] = static_cast<jarray>(env->GetObjectArrayElement(table, k));
+      arrays_[k] = static_cast<jarray>(env->GetObjectArrayElement(table, first + k));
     }
   }
 
@@ -76,7 +76,6 @@ class JavaPins final : public Pins {
     if (collection_count() != collections_) courtesy.note_delayed_collection(env_);
   }
 
-  bool stalls_collector() const override { return collector_.stalls && !arrays_.empty(); }
   bool harmful() const override { return courtesy.prefers_copies(); }
 
  private:
@@ -181,8 +180,9 @@ class JavaArrays final : public ArrayTable {
     }
   }
 
-  std::unique_ptr<Pins> pins(int32_t count) override {
-    return std::make_unique<JavaPins>(jni_env(), table_.get<jobjectArray>(), count);
+  std::unique_ptr<Pins> pins(Run arrays) override {
+    return std::make_unique<JavaPins>(jni_env(), table_.get<jobjectArray>(), arrays.begin,
+                                      arrays.count);
   }
 
  private:

@@ -11,7 +11,7 @@
 
 namespace sunda {
 
-/// Holds all the arrays of a table still. Only the thread that made it may use it, and that thread
+/// Holds some arrays of a table still. Only the thread that made it may use it, and that thread
 /// may not call the JVM or wait for Java code between `pin` and `unpin`.
 class Pins {
  public:
@@ -20,8 +20,6 @@ class Pins {
   /// The address of each array's element 0. Neither this nor `unpin` throws.
   virtual std::span<void* const> pin() = 0;
   virtual void unpin() = 0;
-  /// The collector cannot run while arrays are pinned, so they must be let go every few ms.
-  virtual bool stalls_collector() const = 0;
   /// Pinning has begun to endanger other threads' allocations: go over to copies soon.
   virtual bool harmful() const = 0;
 };
@@ -39,8 +37,7 @@ class ArrayTable {
   /// Writes these runs and no other element. `from` holds the elements from index `first` on.
   virtual void write(int32_t array, Kind kind, std::span<const Run> runs, const std::byte* from,
                      int32_t first) = 0;
-  /// Of the first `count` arrays.
-  virtual std::unique_ptr<Pins> pins(int32_t count) = 0;
+  virtual std::unique_ptr<Pins> pins(Run arrays) = 0;
 };
 
 /// The arrays in a Java `Object[]`. If `table` is a local reference, it is this thread's.

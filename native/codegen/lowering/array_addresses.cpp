@@ -12,7 +12,7 @@ ArrayAddresses::ArrayAddresses(Emitter& b, const ir::Function& function)
   for (const ir::Block* block : function.blocks) {
     for (const ir::Value* access : block->values) {
       if (!is_needed_by(*access) || arrays_.contains(access->args[0]->id)) continue;
-      const Array& array =
+      Array& array =
           arrays_[access->args[0]->id] = {access->args[0], b_.CreateAlloca(b_.getPtrTy())};
       if (array.value->is_floating()) read(array);
     }
@@ -24,7 +24,7 @@ void ArrayAddresses::define(const ir::Value& value) {
 }
 
 void ArrayAddresses::reload(const ir::Value& safepoint) {
-  for (const auto& [id, array] : arrays_) {
+  for (auto& [id, array] : arrays_) {
     // Values are numbered in the order of their blocks.
     if (array.value->is_floating() ||
         (id < safepoint.id && graph_.dominates(array.value->block->id, safepoint.block->id))) {
@@ -38,7 +38,7 @@ Value* ArrayAddresses::of(const ir::Value& array) {
 }
 
 /// The object may yet prove to be null or no array. The arena has room for that read.
-void ArrayAddresses::read(const Array& array) {
+void ArrayAddresses::read(Array& array) {
   Value* address = nullptr;
   if (array.value->is(ir::Op::kRoot)) {
     address = b_.CreateIntToPtr(b_.input(array.value->bits, Input::Part::kData, b_.getInt64Ty()),
@@ -46,6 +46,8 @@ void ArrayAddresses::read(const Array& array) {
   } else {
     LoadInst* data = b_.CreateLoad(b_.getInt64Ty(),
                                    b_.member(b_[array.value], offsetof(abi::ArrayHeader, data)));
+    array.dirty = b_.aliasing.describe_header(b_.CreateLoad(
+        b_.getInt64Ty(), b_.member(b_[array.value], offsetof(abi::ArrayHeader, dirty))));
     // As an offset from the arena, LLVM would take all such arrays for parts of one.
     Value* arena = b_.launch_member(offsetof(abi::Launch, arena), b_.getInt64Ty());
     address = b_.CreateIntToPtr(b_.CreateAdd(arena, b_.aliasing.describe_array_address(data)),

@@ -19,6 +19,8 @@ class ArrayAddresses {
   /// Call it where arrays may have moved, which is just after `safepoint`.
   void reload(const ir::Value& safepoint);
   llvm::Value* of(const ir::Value& array);
+  /// `abi::ArrayHeader::dirty`, of an array that is no root.
+  llvm::Value* dirty_of(const ir::Value& array) const { return arrays_.at(array.id).dirty; }
 
   /// Others have their elements right after their header.
   static bool is_needed_by(const ir::Value& access) {
@@ -30,9 +32,10 @@ class ArrayAddresses {
   struct Array {
     const ir::Value* value;
     llvm::AllocaInst* address;
+    llvm::Value* dirty = nullptr;
   };
 
-  void read(const Array& array);
+  void read(Array& array);
 
   Emitter& b_;
   const Graph graph_;

@@ -28,11 +28,26 @@ Value* length(Emitter& b, const ir::Value* array) {
 }
 
 Value* is_subtype(Emitter& b, Value* object, int64_t test) {
-  Value* table =
-      b.member(b.launch_member(offsetof(abi::Launch, type_tests), b.getInt32Ty()), test / 32 * 4);
-  Value* entry = b.element(table, b.getInt64Ty(), class_id(b, object));
-  Value* bits = mark_invariant(b.CreateLoad(b.getInt32Ty(), entry));
-  return b.CreateIsNotNull(b.CreateAnd(bits, uint64_t{1} << test % 32));
+  Value* id = class_id(b, object);
+  const auto from_table = [&] {
+    Value* table =
+        b.member(b.launch_member(offsetof(abi::Launch, type_tests), b.getInt32Ty()), test / 32 * 4);
+    Value* bits =
+        mark_invariant(b.CreateLoad(b.getInt32Ty(), b.element(table, b.getInt64Ty(), id)));
+    return b.CreateIsNotNull(b.CreateAnd(bits, uint64_t{1} << test % 32));
+  };
+  // For the classes that the compiler has seen, the answers fit in an instruction.
+  const ImageLayout& layout = b.program.layout;
+  const size_t known = std::min<size_t>(layout.classes.size(), 31);
+  uint32_t answers = 0;
+  for (size_t k = 0; k < known; k++) {
+    answers |= (layout.shape_of(*layout.classes[k]).type_tests >> test & 1) << (k + 1);
+  }
+  if (answers == 0) return from_table();
+  Value* shift = b.CreateBinaryIntrinsic(Intrinsic::umin, id, b.getInt32(31));
+  Value* answer = b.CreateTrunc(b.CreateLShr(b.getInt32(answers), shift), b.getInt1Ty());
+  Value* is_new = b.CreateICmpUGT(id, b.getInt32(known));
+  return b.CreateSelect(is_new, b.only_if(is_new, from_table), answer);
 }
 
 Type* stored_type(Emitter& b, Kind kind) {
@@ -84,10 +99,11 @@ class Access {
  public:
   Access(Emitter& b, ArrayAddresses& addresses, const ir::Value& access)
       : b_(b),
+        addresses_(addresses),
         access_(access),
         holder_(*access.args[0]),
         type_(stored_type(b, access.kind)),
-        address_(access.field != nullptr ? field_address() : element_address(addresses)) {}
+        address_(access.field != nullptr ? field_address() : element_address()) {}
 
   Value* load() {
     LoadInst* load = b_.CreateLoad(type_, address_);
@@ -124,9 +140,9 @@ class Access {
     return b_.member(handle(), b_.program.layout.offset_of(*access_.field));
   }
 
-  Value* element_address(ArrayAddresses& addresses) {
+  Value* element_address() {
     Value* elements = ArrayAddresses::is_needed_by(access_)
-                          ? addresses.of(holder_)
+                          ? addresses_.of(holder_)
                           : b_.member(handle(), sizeof(abi::ArrayHeader));
     return b_.element(elements, type_, b_[access_.args[1]]);
   }
@@ -166,11 +182,8 @@ class Access {
         access_.is_local || (is_on_root_array() && b_.kernel.traits.dense[access_.bits])) {
       return;
     }
-    Value* place =
-        is_on_root_array()
-            ? b_.input(holder_.bits, Input::Part::kDirty, b_.getInt64Ty())
-            : b_.aliasing.describe_header(b_.CreateLoad(
-                  b_.getInt64Ty(), b_.member(handle(), offsetof(abi::ArrayHeader, dirty))));
+    Value* place = is_on_root_array() ? b_.input(holder_.bits, Input::Part::kDirty, b_.getInt64Ty())
+                                      : addresses_.dirty_of(holder_);
     b_.only_if(b_.CreateIsNotNull(place), [&] {
       Value* map = is_on_root_array() ? b_.CreateIntToPtr(place, b_.getPtrTy())
                                       : b_.CreateGEP(b_.getInt8Ty(), b_.arena(), place);
@@ -181,6 +194,7 @@ class Access {
   }
 
   Emitter& b_;
+  ArrayAddresses& addresses_;
   const ir::Value& access_;
   const ir::Value& holder_;
   Type* type_;

@@ -252,8 +252,7 @@ class FunctionLowering {
   }
 
   void give(Value* status, const ir::Value* returning) {
-    Value* outcome =
-        b_.CreateInsertValue(Constant::getNullValue(b_.function.getReturnType()), status, 0);
+    Value* outcome = b_.CreateInsertValue(PoisonValue::get(b_.function.getReturnType()), status, 0);
     for (size_t k = 0; returning != nullptr && k < returning->args.size(); k++) {
       outcome = b_.CreateInsertValue(outcome, b_[returning->args[k]], 1 + k);
     }

@@ -46,7 +46,7 @@ Value* divide_unsigned_longs(GroupBuilder& b, Value* dividend, Value* divisor) {
   return b.CreateSub(estimate, b.CreateSExt(b.CreateICmpUGE(rest, divisors), rest->getType()));
 }
 
-Value* divide_longs(GroupBuilder& b, Value* dividend, Value* divisor, bool is_signed) {
+Value* divide_any_longs(GroupBuilder& b, Value* dividend, Value* divisor, bool is_signed) {
   if (!is_signed) return divide_unsigned_longs(b, dividend, divisor);
   const auto negate_if = [&](Value* value, Value* sign) {
     return b.CreateSub(b.CreateXor(value, sign), sign);
@@ -56,6 +56,30 @@ Value* divide_longs(GroupBuilder& b, Value* dividend, Value* divisor, bool is_si
   Value* magnitude = negate_if(dividend, dividend_sign);
   Value* quotient = divide_unsigned_longs(b, magnitude, negate_if(divisor, divisor_sign));
   return negate_if(quotient, b.CreateXor(dividend_sign, b.splat(divisor_sign)));
+}
+
+/// Most longs are within 2^50 of zero, where doubles divide them exactly in a third of the time.
+Value* divide_longs(GroupBuilder& b, Value* dividend, Value* divisor, bool is_signed) {
+  constexpr uint64_t kLimit = uint64_t{1} << 50;
+  Type* longs = dividend->getType();
+  Value* span = is_signed ? b.CreateAdd(dividend, ConstantInt::get(longs, kLimit)) : dividend;
+  Value* is_large = b.CreateICmpUGE(span, ConstantInt::get(longs, is_signed ? 2 * kLimit : kLimit));
+  const auto by_doubles = [&] {
+    // The last bits of this number's sum with a small integer are that integer.
+    Constant* bias = ConstantFP::get(b.wide(b.getDoubleTy()), 0x1.8p52);
+    Value* bias_bits = b.CreateBitCast(bias, longs);
+    Value* number =
+        b.CreateFSub(b.CreateBitCast(b.CreateAdd(dividend, bias_bits), bias->getType()), bias);
+    // The excess outweighs two roundings, but cannot reach the next integer.
+    Value* inverse =
+        b.CreateFDiv(ConstantFP::get(b.getDoubleTy(), 1 + 0x1p-51),
+                     b.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, divisor,
+                                  b.getDoubleTy()));
+    Value* whole = b.CreateUnaryIntrinsic(Intrinsic::trunc, b.CreateFMul(number, b.splat(inverse)));
+    return b.CreateSub(b.CreateBitCast(b.CreateFAdd(whole, bias), longs), bias_bits);
+  };
+  return b.if_usually(b.CreateNot(b.any(b.where(is_large))), by_doubles,
+                      [&] { return divide_any_longs(b, dividend, divisor, is_signed); });
 }
 
 /// Doubles have the precision to divide integers of 32 bits exactly.

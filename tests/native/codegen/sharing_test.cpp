@@ -1,11 +1,13 @@
 // Runs the shared body on the host, with a thread for each lane, against the kernel as it was.
-#include "codegen/sharing/sharing.h"
+#include "codegen/gpu/sharing/sharing.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <algorithm>
+#include <array>
 #include <barrier>
 #include <numeric>
 #include <thread>
@@ -35,6 +37,15 @@ uint64_t broadcast(uint64_t value) {
   value = slot;
   synchronise();
   return value;
+}
+
+int32_t any_lane(int32_t own) {
+  static std::array<int32_t, kLanes> votes{};
+  votes[own_lane] = own;
+  synchronise();
+  const int32_t any = std::ranges::max(votes);
+  synchronise();
+  return any;
 }
 
 /// Items are claimed one by one from the counter at `%memory`. Item `%i` has a loop over `%j`, up
@@ -70,8 +81,8 @@ std::string kernel_with(std::string_view loop_body, std::string_view after = "")
         store i32 %bumped, ptr %row
         br label %test
       test:
-        %j = phi i32 [0, %entry], [%next, %body]
-        %sum = phi i32 [0, %entry], [%new_sum, %body]
+        %j = phi i32 [0, %entry], [%next, %latch]
+        %sum = phi i32 [0, %entry], [%new_sum, %latch]
         %again = icmp slt i32 %j, %n
         br i1 %again, label %body, label %end
       body:
@@ -79,13 +90,16 @@ std::string kernel_with(std::string_view loop_body, std::string_view after = "")
         %old = load i32, ptr %own
         %new_sum = add i32 %sum, %old
         {1}
+        br label %latch
+      latch:
         store i32 %out, ptr %own
         %next = add nsw i32 %j, 1
         br label %test
       end:
         {2}
         ret void
-      }})",
+      }}
+      !0 = !{{!"branch_weights", i32 2000, i32 1}})",
                      kRowLength, loop_body, after);
 }
 
@@ -100,11 +114,18 @@ std::string threads_as_lanes() {
         %first = call i64 inttoptr (i64 {} to ptr)(i64 %own)
         ret i64 %first
       }}
+      define i1 @thread.sunda_any_lane(i1 %own) {{
+        %vote = zext i1 %own to i32
+        %votes = call i32 inttoptr (i64 {} to ptr)(i32 %vote)
+        %any = trunc i32 %votes to i1
+        ret i1 %any
+      }}
       define void @thread.sunda_synchronise() {{
         call void inttoptr (i64 {} to ptr)()
         ret void
       }})",
                      reinterpret_cast<uintptr_t>(lane), reinterpret_cast<uintptr_t>(broadcast),
+                     reinterpret_cast<uintptr_t>(any_lane),
                      reinterpret_cast<uintptr_t>(synchronise));
 }
 
@@ -114,8 +135,9 @@ std::unique_ptr<HostCode> load_shared(const std::string& text) {
     mark_items(module);
     simplify(module, *create_machine(processor_for({})));
     EXPECT_TRUE(share_loops(*module.getFunction(abi::kKernelName), kLanes));
-    for (const std::string name : {"sunda_lane", "sunda_broadcast", kSynchronise}) {
-      module.getFunction(name)->replaceAllUsesWith(module.getFunction("thread." + name));
+    for (const std::string name : {"sunda_lane", "sunda_broadcast", kSynchronise, kAnyLane}) {
+      if (llvm::Function* declared = module.getFunction(name))
+        declared->replaceAllUsesWith(module.getFunction("thread." + name));
     }
   };
   return HostCode::load(compile(lowering, {}, 0).bytes);
@@ -149,11 +171,7 @@ constexpr std::string_view kAddOtherRow = R"(
     %tripled = mul i32 %added, 3
     %out = add i32 %old, %tripled)";
 
-TEST(Sharing, GivesTheSameMemoryForAnyLengthAndOverlap) {
-  const std::string text = kernel_with(kAddOtherRow, R"(
-      %late = getelementptr i32, ptr %row, i64 2
-      %seen = load i32, ptr %late
-      store i32 %seen, ptr %row)");
+void expect_same_memory(const std::string& text) {
   EXPECT_TRUE(shares_on_gpu(text));
   const auto plain = HostCode::load(compile(text_lowering(text), {}, 0).bytes);
   const auto shared = load_shared(text);
@@ -166,13 +184,36 @@ TEST(Sharing, GivesTheSameMemoryForAnyLengthAndOverlap) {
   }
 }
 
+TEST(Sharing, GivesTheSameMemoryForAnyLengthAndOverlap) {
+  expect_same_memory(kernel_with(kAddOtherRow, R"(
+      %late = getelementptr i32, ptr %row, i64 2
+      %seen = load i32, ptr %late
+      store i32 %seen, ptr %row)"));
+}
+
+TEST(Sharing, LoadsFromAnywhereSeeEarlierIterations) {
+  expect_same_memory(kernel_with(R"(
+      %place = urem i32 %old, 7
+      %anywhere = getelementptr i32, ptr %other, i32 %place
+      %found = load i32, ptr %anywhere
+      %out = add i32 %found, 1)"));
+}
+
+TEST(Sharing, AFailedCheckKeepsLaterIterationsFromStoring) {
+  expect_same_memory(kernel_with(std::string(kAddOtherRow) + R"(
+        %rest = urem i32 %out, 23
+        %passes = icmp ne i32 %rest, 0
+        br i1 %passes, label %passed, label %failed, !prof !0
+      failed:
+        store i32 %j, ptr %row
+        ret void
+      passed:)"));
+}
+
 TEST(Sharing, LeavesLoopsWhoseOrderMatters) {
   EXPECT_FALSE(shares_on_gpu(kernel_with("%out = add i32 %sum, 1")));
   EXPECT_FALSE(shares_on_gpu(kernel_with(kAddOtherRow, "store i32 %sum, ptr %other")));
   EXPECT_FALSE(shares_on_gpu(kernel_with("%out = atomicrmw add ptr %other, i32 1 monotonic")));
-  EXPECT_FALSE(shares_on_gpu(kernel_with(R"(
-      %anywhere = getelementptr i32, ptr %other, i32 %old
-      %out = load i32, ptr %anywhere)")));
   EXPECT_FALSE(shares_on_gpu(kernel_with(R"(
       store i32 %old, ptr %other
       %out = add i32 %j, 1)")));

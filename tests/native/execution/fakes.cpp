@@ -72,7 +72,6 @@ class MovingPins final : public Pins {
     ++table_.moves;
   }
 
-  bool stalls_collector() const override { return true; }
   bool harmful() const override { return table_.pins_are_harmful; }
 
  private:
@@ -110,7 +109,7 @@ void IntArrays::write(int32_t array, Kind, std::span<const Run> runs, const std:
   }
 }
 
-std::unique_ptr<Pins> IntArrays::pins(int32_t) { return std::make_unique<MovingPins>(*this); }
+std::unique_ptr<Pins> IntArrays::pins(Run) { return std::make_unique<MovingPins>(*this); }
 
 int32_t* Item::data(int use) const {
   return reinterpret_cast<int32_t* const*>(launch + 1)[2L * use];

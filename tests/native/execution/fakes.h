@@ -26,7 +26,7 @@ class IntArrays final : public ArrayTable {
   void read(int32_t array, Kind kind, Run run, std::byte* to) override;
   void write(int32_t array, Kind kind, std::span<const Run> runs, const std::byte* from,
              int32_t first) override;
-  std::unique_ptr<Pins> pins(int32_t count) override;
+  std::unique_ptr<Pins> pins(Run arrays) override;
 
   std::vector<std::vector<int32_t>> values;
   std::vector<std::vector<uint8_t>> writes;

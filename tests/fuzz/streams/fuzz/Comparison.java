@@ -90,7 +90,7 @@ final class Comparison {
     }
 
     private static Snapshot snapshot(World world) throws IllegalAccessException {
-        return new Snapshot().add("world", world);
+        return new Snapshot().add("world", world).add("gridHashes", world.gridHashes());
     }
 
     private World create(Class<?> program) throws ReflectiveOperationException {

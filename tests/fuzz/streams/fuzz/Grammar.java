@@ -18,7 +18,7 @@ final class Grammar {
     static final List<String> ALWAYS = List.of("program", "arithmetic");
     static final List<String> OPTIONAL =
             List.of("control", "arrays", "objects", "calls", "strings", "library", "atomics", "exceptions", "escapes",
-                    "strides");
+                    "loops", "strides");
 
     private static final Pattern SYMBOL =
             Pattern.compile("(\\$\\^|\\$|@|\\?)([a-zA-Z]\\w*!?)|#([a-z])(?:=(\\w+!?) ?)?");

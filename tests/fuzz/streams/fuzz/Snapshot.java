@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 
 /** What some objects reach, but not through transient fields, as a value for each path. It shows identity too. */
 final class Snapshot {
@@ -57,6 +59,8 @@ final class Snapshot {
             addContents(path, collection.toArray());
         } else if (object instanceof Map<?, ?> map) {
             values.put(path + ".entries", new TreeMap<>(map).toString());
+        } else if (object instanceof AtomicLongArray longs) {
+            addContents(path, IntStream.range(0, longs.length()).mapToLong(longs::get).toArray());
         } else if (object instanceof AtomicReference<?> reference) {
             add(path + ".get()", reference.get());
         } else if (object instanceof Optional<?> optional) {

@@ -60,6 +60,8 @@ public abstract class World {
     protected int[] triples;
     protected long[] hashes;
     protected int[][] rows;
+    /** Square, and so compared by {@link #gridHashes}. */
+    protected transient int[][] grid;
     protected Cell[] cells;
     protected Object[] objectOut;
     /** In some worlds it is an array of a subclass. */
@@ -119,6 +121,7 @@ public abstract class World {
 
     private void fillObjects(Values values) {
         Arrays.setAll(rows = new int[size][], k -> values.row());
+        Arrays.setAll(grid = new int[size][], k -> ints.clone());
         Arrays.setAll(jagged = new int[size][], k -> k % 5 == 4 ? jagged[k / 2] : values.row());
         Arrays.setAll(vecs = new Vec[size], k -> k % 7 == 6 ? vecs[k - 1] : values.vec());
         Arrays.setAll(shapes = new Shape[size], k -> values.shape());
@@ -133,6 +136,10 @@ public abstract class World {
             ownReferences.add(new AtomicReference<>());
             tree = k < 12 ? Node.insert(tree, ints[k]) : tree;
         }
+    }
+
+    public int[] gridHashes() {
+        return Arrays.stream(grid).mapToInt(Arrays::hashCode).toArray();
     }
 
     protected <S extends BaseStream<?, S>> S inMode(S stream) {

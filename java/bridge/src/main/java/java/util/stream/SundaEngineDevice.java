@@ -18,6 +18,11 @@ final class SundaEngineDevice {
         this.address = address;
     }
 
+    /** The simulator does, so that tests without a GPU take its paths. */
+    boolean actsAsGpu() {
+        return !CPU.kind.equals(kind);
+    }
+
     /** Like the next two, throws {@link SundaEngineRefusal} if the device is missing. */
     static SundaEngineDevice cpu() {
         return CPU.get();

@@ -147,7 +147,7 @@ final class SundaEngineRounds {
     /** A GPU starts all of a short stream's items at once, so records cannot stop it when they begin to exit. */
     private long itemCeiling(SundaEngineRound round) {
         boolean isShort = call.size() <= LONGEST_PIECEWISE_CALL && round.image.size() <= LARGEST_PIECEWISE_IMAGE;
-        return isShort && round.end < call.end && "cuda".equals(device.kind)
+        return isShort && round.end < call.end && device.actsAsGpu()
                 ? Math.max(call.size() / PIECES, LEAST_PIECE) : Long.MAX_VALUE;
     }
 

@@ -1,10 +1,13 @@
-#include "codegen/gpu_loops.h"
+#include "codegen/gpu/loops.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+#include "codegen/gpu/overlap.h"
 
 namespace sunda::codegen {
 namespace {
@@ -60,20 +63,26 @@ class PointerMaker {
   SmallVector<std::pair<const SCEV*, PHINode*>> pointers_;
 };
 
-void prepare(Loop& loop, ScalarEvolution& evolution) {
-  // A loop with a small constant count is left for full unrolling.
+/// A loop with a small constant count is left for full unrolling.
+bool is_brief(const Loop& loop, ScalarEvolution& evolution) {
   const unsigned most_trips = evolution.getSmallConstantMaxTripCount(&loop);
-  if (most_trips != 0 && most_trips <= 64) return;
+  return most_trips != 0 && most_trips <= 64;
+}
+
+void make_pointers(Loop& loop, ScalarEvolution& evolution) {
   SmallVector<Instruction*> accesses;
-  size_t size = 0;
   for (BasicBlock* block : loop.blocks()) {
-    size += block->size();
     for (Instruction& access : *block) {
       if (isa<LoadInst, StoreInst>(access)) accesses.push_back(&access);
     }
   }
   PointerMaker maker(loop, evolution);
   for (Instruction* access : accesses) maker.rewrite(*access);
+}
+
+void mark_for_unrolling(Loop& loop) {
+  size_t size = 0;
+  for (const BasicBlock* block : loop.blocks()) size += block->size();
   if (loop.getExitingBlock() != nullptr && size <= kShortLoop &&
       hasUnrollTransformation(&loop) == TM_Unspecified) {
     addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", size <= kTinyLoop ? 8 : 4);
@@ -83,10 +92,21 @@ void prepare(Loop& loop, ScalarEvolution& evolution) {
 }  // namespace
 
 PreservedAnalyses GpuLoopsPass::run(Function& function, FunctionAnalysisManager& analyses) {
-  for (Loop* loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
-    if (loop->isInnermost() && loop->isLoopSimplifyForm())
-      prepare(*loop, analyses.getResult<ScalarEvolutionAnalysis>(function));
+  LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
+  ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+  const DominatorTree& dominators = analyses.getResult<DominatorTreeAnalysis>(function);
+  std::vector<Overlap> overlaps;
+  for (Loop* loop : loops.getLoopsInPreorder()) {
+    if (!loop->isInnermost() || !loop->isLoopSimplifyForm()) continue;
+    const bool is_long = !is_brief(*loop, evolution);
+    if (is_long) make_pointers(*loop, evolution);
+    if (std::optional<Overlap> overlap = Overlap::plan(*loop, loops, evolution, dominators)) {
+      overlaps.push_back(std::move(*overlap));
+    } else if (is_long) {
+      mark_for_unrolling(*loop);
+    }
   }
+  for (const Overlap& overlap : overlaps) overlap.apply();
   return PreservedAnalyses::none();
 }
 

@@ -1,4 +1,4 @@
-#include "codegen/nvptx.h"
+#include "codegen/gpu/nvptx.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -9,12 +9,16 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 
+#include "device_code/abi.h"
+
 namespace sunda::codegen {
 namespace {
 
 using namespace llvm;
 
-constexpr unsigned kGlobalSpace = 1, kConstantSpace = 4;
+constexpr size_t kRegistersPerMultiprocessor = 65536, kUsualRegisters = 96;
+constexpr size_t kThreadsPerBlock = size_t{abi::kWarpsPerBlock} * abi::kWarpLanes;
+constexpr const char* kRegistersAttribute = "sunda-registers";
 /// Constant memory has 64 KB.
 constexpr size_t kMaxPooledConstants = 1024;
 
@@ -109,6 +113,19 @@ void annotate(Function& kernel, StringRef key, Metadata* value) {
           context, {ValueAsMetadata::get(&kernel), MDString::get(context, key), value}));
 }
 
+/// Left to itself, the assembler saves registers even where that keeps loads from overlapping, or
+/// takes so many that few warps fit.
+void bound_registers(Function& kernel) {
+  const size_t wanted = kernel.getFnAttributeAsParsedInteger(kRegistersAttribute);
+  const size_t blocks =
+      kRegistersPerMultiprocessor / kThreadsPerBlock / std::max(wanted, kUsualRegisters);
+  const auto number = [&](size_t value) {
+    return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(kernel.getContext()), value));
+  };
+  annotate(kernel, "maxntidx", number(kThreadsPerBlock));
+  annotate(kernel, "minctasm", number(std::max<size_t>(blocks, 2)));
+}
+
 }  // namespace
 
 void make_gpu_entry(Function& kernel, size_t bytes) {
@@ -145,7 +162,13 @@ std::string hide_integer_negations(const std::string& ptx) {
   return result;
 }
 
+void ask_for_registers(Function& function, size_t registers) {
+  registers = std::max(registers, function.getFnAttributeAsParsedInteger(kRegistersAttribute));
+  function.addFnAttr(kRegistersAttribute, std::to_string(registers));
+}
+
 void legalise_for_gpu(Module& module) {
+  bound_registers(*module.getFunction(abi::kKernelName));
   Legaliser().visit(module);
   pool_constants(module);
 }

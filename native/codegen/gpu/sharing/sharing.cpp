@@ -1,12 +1,11 @@
 // In the second body every lane runs all the code outside the shared loops, as a group of one. Only
 // lane 0 writes global memory there, and the others take what it reads, so all compute the same
 // values and take the same branches.
-#include "codegen/sharing/sharing.h"
+#include "codegen/gpu/sharing/sharing.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
@@ -17,9 +16,9 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
-#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "codegen/sharing/independence.h"
+#include "codegen/gpu/sharing/shared_loop.h"
 #include "device_code/abi.h"
 
 namespace sunda::codegen {
@@ -36,15 +35,6 @@ StringRef callee_of(const Instruction& instruction) {
   return call != nullptr ? call->getCalledOperand()->getName() : "";
 }
 
-Value* call(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments = {}) {
-  const SmallVector<Type*> parameters(map_range(arguments, std::mem_fn(&Value::getType)));
-  Module* module = builder.GetInsertBlock()->getModule();
-  CallInst* made = builder.CreateCall(
-      module->getOrInsertFunction(name, FunctionType::get(result, parameters, false)), arguments);
-  if (name != "sunda_lane") made->setConvergent();
-  return made;
-}
-
 Value* broadcast(IRBuilder<>& builder, Value* value) {
   Type* type = value->getType();
   if (type->isStructTy()) {
@@ -59,7 +49,7 @@ Value* broadcast(IRBuilder<>& builder, Value* value) {
   Type* bits = builder.getIntNTy(layout.getTypeSizeInBits(type));
   Value* own =
       builder.CreateZExt(builder.CreateBitOrPointerCast(value, bits), builder.getInt64Ty());
-  Value* first = call(builder, "sunda_broadcast", builder.getInt64Ty(), own);
+  Value* first = call_group(builder, "sunda_broadcast", builder.getInt64Ty(), own);
   return builder.CreateBitOrPointerCast(builder.CreateTrunc(first, bits), type);
 }
 
@@ -96,63 +86,6 @@ void make_group_of_one(Function& body) {
   }
 }
 
-/// A loop's count and steps as values, so that it can be changed once the analyses are stale.
-struct SharedLoop {
-  struct Counter {
-    PHINode* phi;
-    Value* step;
-    bool no_signed_wrap;
-  };
-
-  BasicBlock *preheader, *header, *latch, *exit;
-  Value* last_iteration;
-  Value* conflict;
-  std::vector<Counter> counters;
-
-  /// Lane n runs iterations n, n + lanes, ... After a conflict lane 0 runs them all, in order.
-  void distribute(Value* lane_number, int lanes) const {
-    IRBuilder<> builder(preheader->getTerminator());
-    Type* type = last_iteration->getType();
-    const auto unless_conflict = [&](Value* shared, uint64_t alone) {
-      return builder.CreateSelect(conflict, ConstantInt::get(type, alone), shared);
-    };
-    call(builder, kSynchronise, builder.getVoidTy());
-    Value* lane = builder.CreateZExt(lane_number, type);
-    Value* stride = unless_conflict(ConstantInt::get(type, lanes), 1);
-    Value* takes_part = builder.CreateICmpULE(lane, unless_conflict(last_iteration, 0));
-    Value* ahead = builder.CreateSub(last_iteration, lane);
-    Value* first_repeats = builder.CreateSelect(
-        conflict, ahead, builder.CreateUDiv(ahead, ConstantInt::get(type, lanes)));
-    for (const Counter& counter : counters) space_out(counter, lane, stride);
-    ReplaceInstWithInst(preheader->getTerminator(), BranchInst::Create(header, exit, takes_part));
-
-    builder.SetInsertPoint(header, header->begin());
-    PHINode* repeats = builder.CreatePHI(type, 2);
-    builder.SetInsertPoint(latch->getTerminator());
-    repeats->addIncoming(first_repeats, preheader);
-    repeats->addIncoming(builder.CreateSub(repeats, ConstantInt::get(type, 1)), latch);
-    ReplaceInstWithInst(latch->getTerminator(),
-                        BranchInst::Create(exit, header, builder.CreateIsNull(repeats)));
-
-    builder.SetInsertPoint(exit, exit->begin());
-    call(builder, kSynchronise, builder.getVoidTy());
-  }
-
-  void space_out(const Counter& counter, Value* lane, Value* stride) const {
-    IRBuilder<> builder(preheader->getTerminator());
-    const auto steps = [&](Value* count) {
-      return builder.CreateMul(builder.CreateZExtOrTrunc(count, counter.phi->getType()),
-                               counter.step);
-    };
-    Value* start = counter.phi->getIncomingValueForBlock(preheader);
-    counter.phi->setIncomingValueForBlock(preheader, builder.CreateAdd(start, steps(lane)));
-    Value* leap = steps(stride);
-    builder.SetInsertPoint(latch->getTerminator());
-    counter.phi->setIncomingValueForBlock(
-        latch, builder.CreateAdd(counter.phi, leap, "", false, counter.no_signed_wrap));
-  }
-};
-
 /// Chooses the loops to share, and the accesses to leave to lane 0.
 class Planner {
  public:
@@ -169,6 +102,7 @@ class Planner {
     for (Loop* loop : loops_.getLoopsInPreorder()) {
       simplifyLoop(loop, &dominators_, &loops_, &evolution_, &assumptions_, nullptr, false);
     }
+    for (Loop* loop : loops_) formLCSSARecursively(*loop, dominators_, &loops_, &evolution_);
   }
 
   /// False if the kernel does not suit sharing.
@@ -182,9 +116,9 @@ class Planner {
   void apply(int lanes) {
     std::vector<SharedLoop> shared;
     shared.reserve(chosen_.size());
-    for (const auto& loop : chosen_) shared.push_back(prepare(*loop));
+    for (const auto& loop : chosen_) shared.emplace_back(*loop, evolution_);
     IRBuilder<> builder(&*body_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    Value* lane = call(builder, "sunda_lane", builder.getInt32Ty());
+    Value* lane = call_group(builder, "sunda_lane", builder.getInt32Ty());
     for (const SharedLoop& loop : shared) loop.distribute(lane, lanes);
     for (Instruction* access : first_lane_accesses_) leave_to_first_lane(*access, lane);
   }
@@ -196,7 +130,7 @@ class Planner {
     const unsigned longest = evolution_.getSmallConstantMaxTripCount(&loop);
     const bool is_short = longest != 0 && longest < kShortLoop;
     if (!is_short && !runs_items(loop)) {
-      if (auto independent = IndependentLoop::analyse(loop, evolution_, aliases_)) {
+      if (auto independent = IndependentLoop::analyse(loop, {loops_, dominators_, evolution_, aliases_})) {
         chosen_.push_back(std::move(independent));
         return true;
       }
@@ -214,40 +148,18 @@ class Planner {
 
   /// False for an effect that the lanes cannot agree on.
   bool place(Instruction& access) {
+    // Of a tentative loop, the lanes share a copy.
+    const auto is_shared_in = [&](const std::unique_ptr<IndependentLoop>& shared) {
+      return shared->loop().contains(&access) && !shared->is_tentative();
+    };
     if (!access.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&access) ||
         isa<FenceInst>(access) || callee_of(access) == kItemMark ||
-        any_of(chosen_, [&](const auto& shared) { return shared->loop().contains(&access); })) {
+        any_of(chosen_, is_shared_in)) {
       return true;
     }
     const Place place = place_of(access);
     if (place == Place::kGlobal) first_lane_accesses_.push_back(&access);
     return place != Place::kUnknown && !access.getType()->isVectorTy();
-  }
-
-  SharedLoop prepare(const IndependentLoop& independent) {
-    Loop& loop = independent.loop();
-    SCEVExpander expander(evolution_, evolution_.getDataLayout(), "", /*PreserveLCSSA=*/false);
-    const auto on_entry = [&](const SCEV* value) {
-      return expander.expandCodeFor(value, nullptr, loop.getLoopPreheader()->getTerminator());
-    };
-    FoldSingleEntryPHINodes(loop.getExitBlock());
-    const SCEV* last = evolution_.getBackedgeTakenCount(&loop);
-    Type* type = evolution_.getWiderType(last->getType(), Type::getInt32Ty(body_.getContext()));
-    SharedLoop shared{.preheader = loop.getLoopPreheader(),
-                      .header = loop.getHeader(),
-                      .latch = loop.getLoopLatch(),
-                      .exit = loop.getExitBlock(),
-                      .last_iteration = on_entry(evolution_.getNoopOrZeroExtend(last, type)),
-                      .conflict = independent.emit_conflict_test(expander)};
-    for (PHINode& phi : loop.getHeader()->phis()) {
-      const auto* counter = cast<SCEVAddRecExpr>(evolution_.getSCEV(&phi));
-      const SCEV* step = counter->getStepRecurrence(evolution_);
-      // A leap is several steps, and might itself overflow unless they are small.
-      const bool small = evolution_.getSignedRange(step).getMinSignedBits() + 8 <
-                         phi.getType()->getIntegerBitWidth();
-      shared.counters.push_back({&phi, on_entry(step), small && counter->hasNoSignedWrap()});
-    }
-    return shared;
   }
 
   Function& body_;

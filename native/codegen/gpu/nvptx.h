@@ -10,8 +10,14 @@ class Module;
 
 namespace sunda::codegen {
 
+/// Address spaces.
+inline constexpr unsigned kGlobalSpace = 1, kConstantSpace = 4;
+
 /// Makes `kernel` an entry that takes the `bytes` behind its pointer by value, in constant memory.
 void make_gpu_entry(llvm::Function& kernel, size_t bytes);
+
+/// Lets a kernel's threads have about so many registers, at the cost of fewer warps at once.
+void ask_for_registers(llvm::Function& function, size_t registers);
 
 /// Rewrites what the NVPTX back end cannot select, or selects badly. It comes after optimisation.
 ///

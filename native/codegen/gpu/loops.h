@@ -4,7 +4,8 @@
 namespace sunda::codegen {
 
 /// Readies innermost loops for unrolling on a GPU, where LLVM's own costs hold it back. Addresses
-/// that advance evenly become pointers that do, and short loops are marked with a count.
+/// that advance evenly become pointers that do. Then iterations overlap (see overlap.h), or else
+/// a short loop is marked with a count.
 struct GpuLoopsPass : llvm::PassInfoMixin<GpuLoopsPass> {
   static llvm::PreservedAnalyses run(llvm::Function& function,
                                      llvm::FunctionAnalysisManager& analyses);

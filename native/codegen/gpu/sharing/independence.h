@@ -1,0 +1,89 @@
+// Whether the iterations of a loop can run in any order.
+#pragma once
+#include <llvm/Analysis/ScalarEvolution.h>
+
+#include <memory>
+#include <vector>
+
+#include "codegen/gpu/loop_facts.h"
+
+namespace llvm {
+class AAResults;
+class SCEVExpander;
+}  // namespace llvm
+
+namespace sunda::codegen {
+
+class IndependentLoop {
+ public:
+  struct Analyses {
+    llvm::LoopInfo& loops;
+    const llvm::DominatorTree& dominators;
+    llvm::ScalarEvolution& evolution;
+    llvm::AAResults& aliases;
+  };
+
+  /// A load that must not start in the `size` bytes from `begin`, which the loop stores to.
+  struct Hazard {
+    llvm::LoadInst* load;
+    llvm::Value *begin, *size;
+  };
+
+  /// Null unless `loop` usually ends at its latch, after a count that is known on entry, passes on
+  /// nothing but counters, and stores to a new address in each iteration.
+  ///
+  /// Requires: LCSSA form.
+  static std::unique_ptr<IndependentLoop> analyse(llvm::Loop& loop, const Analyses& analyses);
+
+  IndependentLoop(llvm::Loop& loop, const Analyses& analyses, const llvm::SCEV* last_iteration)
+      : loop_(loop),
+        analyses_(analyses),
+        evolution_(analyses.evolution),
+        last_iteration_(last_iteration),
+        predicated_(evolution_, loop) {}
+
+  llvm::Loop& loop() const { return loop_; }
+  const llvm::SCEV* last_iteration() const { return last_iteration_; }
+  /// Where the latch leaves to.
+  llvm::BasicBlock* exit() const;
+  /// In the order that an iteration makes them.
+  const std::vector<llvm::StoreInst*>& stores() const { return stores_; }
+
+  /// Whether only running an iteration shows that it neither fails a check nor meets a hazard. If
+  /// so, its stores can wait until its end.
+  bool is_tentative() const;
+
+  /// Tests in the preheader what could not be proved. If it is true, the order does matter.
+  llvm::Value* emit_conflict_test(llvm::SCEVExpander& expander) const;
+  /// Computes their bounds in the preheader.
+  std::vector<Hazard> emit_hazards(llvm::SCEVExpander& expander) const;
+
+ private:
+  /// The bytes that one access touches over all the iterations.
+  struct Span {
+    const llvm::SCEV *first, *step;
+    uint64_t width;
+    bool operator==(const Span&) const = default;
+  };
+
+  bool passes_only_counters() const;
+  bool separate_accesses();
+  bool separate(llvm::StoreInst& store, llvm::ArrayRef<llvm::Instruction*> accesses);
+  bool can_be_tried() const;
+  std::optional<Span> span_of(llvm::Instruction& access);
+  std::pair<const llvm::SCEV*, const llvm::SCEV*> bounds_of(const Span& span) const;
+
+  llvm::Loop& loop_;
+  const Analyses analyses_;
+  llvm::ScalarEvolution& evolution_;
+  const llvm::SCEV* last_iteration_;
+  /// Collects the assumptions that indices do not wrap round.
+  llvm::PredicatedScalarEvolution predicated_;
+  std::vector<llvm::StoreInst*> stores_;
+  std::vector<std::pair<Span, Span>> must_be_disjoint_;
+  std::vector<std::pair<llvm::LoadInst*, Span>> must_avoid_;
+  /// Some iteration may load what it has itself stored.
+  bool reads_back_ = false;
+};
+
+}  // namespace sunda::codegen
