@@ -93,7 +93,7 @@ final class SundaSource {
         }
         List<?> list = SundaFields.read(elements, kind == Kind.OTHER_LIST ? "list" : "this$0");
         Watch watch = list instanceof AbstractList<?> modifiable
-                ? new Watch(root(modifiable), AbstractList.class, SundaFields.<Integer>read(elements, "expectedModCount"))
+                ? new Watch(root(modifiable), AbstractList.class, SundaFields.read(elements, "expectedModCount"))
                 : null;
         if (watch != null && watch.isModified()) {
             throw new SundaRefusal("reads a list that has been modified");
