@@ -273,7 +273,10 @@ class CudaDevice final : public Device {
     driver().get_limit(&stack, cuda::kLimitStackBytes);
     // A function finds out that it is too deep only when it has its frame.
     const size_t needed = own_frame + for_calls + kLargestFrame;
-    if (stack < needed) driver().set_limit(cuda::kLimitStackBytes, needed);
+    if (stack >= needed) return for_calls;
+    driver().set_limit(cuda::kLimitStackBytes, needed);
+    driver().get_limit(&stack, cuda::kLimitStackBytes);  // The driver may grant less.
+    if (stack < needed) throw Refusal("needs more stack than the GPU gives a thread");
     return for_calls;
   }
 

@@ -1,6 +1,7 @@
 package sunda;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import sunda.programs.Crowd;
 import sunda.programs.Endless;
 import sunda.programs.Mixed;
 import sunda.programs.Neighbours;
+import sunda.programs.ShutDown;
 
 /** Streams that many threads start at once, and a JVM that ends while a kernel runs. */
 class ThreadsTest {
@@ -57,6 +59,13 @@ class ThreadsTest {
             List<Report.Entry> all = program.compareOn(device).entries();
             new Report(all.subList(all.size() - Mixed.STREAMS, all.size())).assertRanOn(device);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "sim"})
+    void aPoolMayBeShutDownWhileItemsResume(String device) {
+        Report report = Jdk.current().command(ShutDown.class, PROCESSORS).expectOn(device, "true\n");
+        assertTrue(report.total("deoptimizations") > 0);
     }
 
     /** A test that runs in the background inherits an order to ignore SIGINT, which env takes back. */

@@ -4,6 +4,8 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Spliterator;
 import java.util.WeakHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 
 /**
  * One operation's parallel evaluation of the stateless stages before it, offloaded or by the JDK's own code.
@@ -106,6 +108,11 @@ abstract class SundaCall {
         }
         placement = SundaEngine.site(site);
         if (!placement.wants(size)) {
+            return null;
+        }
+        ForkJoinPool pool = ForkJoinTask.getPool();
+        if (pool != null && pool.isTerminating()) {
+            reason = "runs in a pool that is being stopped";  // The JDK cancels it, which ends a loop of streams.
             return null;
         }
         if (site.handOverCosts != null && site.handOverCosts.rests()) {

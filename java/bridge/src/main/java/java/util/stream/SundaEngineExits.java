@@ -1,6 +1,9 @@
 package java.util.stream;
 
+import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.StampedLock;
 import jdk.internal.misc.Unsafe;
 
 /** Finishes, in the caller's pool, the items that left the device in one round. */
@@ -13,7 +16,7 @@ final class SundaEngineExits {
     private static final long RELAUNCH = 2;
 
     private static final int LEAST_RELAUNCH = 16;
-    private static final int LEAST_PARALLEL = 2;
+    private static final int BATCHES_PER_THREAD = 8;
     private static final boolean COLLECTS_FIRST =
             Boolean.parseBoolean(SundaSettings.get().test.get("sunda.test.gcBeforeResume"));
 
@@ -25,6 +28,10 @@ final class SundaEngineExits {
     private final SundaEngineRound round;
     private final long[] exits;
     private final int count;
+    private final int threads;
+    private final AtomicInteger claimed = new AtomicInteger();
+    /** Helpers share it while they use the round's memory, and in the end the caller takes it for good. */
+    private final StampedLock inUse = new StampedLock();
     private volatile Throwable thrown;
 
     SundaEngineExits(SundaJob job, SundaEngineRound round, boolean mayRelaunch) {
@@ -32,6 +39,7 @@ final class SundaEngineExits {
         this.round = round;
         this.exits = round.exits;
         this.count = exits.length / WORDS;
+        this.threads = Math.min(count, AbstractTask.getLeafTarget() / 4 + 1);
         if (mayRelaunch) {
             chooseRelaunch();
         }
@@ -41,23 +49,40 @@ final class SundaEngineExits {
         return count - (relaunchEnd - relaunchBegin);
     }
 
-    /** Returns once no thread uses the round any more, also if an item throws. */
+    /**
+     * Returns once no thread uses the round any more, also if an item throws. So it joins no task: a pool that is
+     * shut down cancels those while they are still running, and drops others.
+     */
     void finish() {
         if (COLLECTS_FIRST) {
             System.gc();
         }
-        if (count < LEAST_PARALLEL) {
-            finish(0, count);
-        } else {
-            new SundaRangeTask(0, count) {
-                @Override
-                void run(long from, long to) {
-                    finish((int) from, (int) to);
-                }
-            }.invokeAll();
+        try {
+            recruit(threads - 1);
+            work();
+        } finally {
+            inUse.writeLock();
         }
         if (thrown != null) {
             Unsafe.getUnsafe().throwException(thrown);
+        }
+    }
+
+    /** As a tree, so that no thread has to wake more than a few others. */
+    private void recruit(int helpers) {
+        try {
+            for (int left = helpers; left > 0 && claimed.get() < count; left /= 2) {
+                new Helper(left - left / 2).fork();
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // The pool is shut down or memory is short. The threads that are there do the work.
+        }
+    }
+
+    private void work() {
+        int batch = count / (BATCHES_PER_THREAD * threads) + 1;
+        for (int from = claimed.getAndAdd(batch); from < count; from = claimed.getAndAdd(batch)) {
+            finish(from, Math.min(from + batch, count));
         }
     }
 
@@ -114,5 +139,31 @@ final class SundaEngineExits {
 
     private long action(int index) {
         return exits[WORDS * index + 2];
+    }
+
+    /** Stands for itself and those that it recruits. */
+    @SuppressWarnings("serial")
+    private final class Helper extends RecursiveAction {
+        private final int helpers;
+
+        Helper(int helpers) {
+            this.helpers = helpers;
+        }
+
+        @Override
+        protected void compute() {
+            long stamp = inUse.tryReadLock();
+            if (stamp == 0) {
+                return;
+            }
+            try {
+                recruit(helpers - 1);
+                work();
+            } catch (Error e) {
+                keepFirst(e);
+            } finally {
+                inUse.unlockRead(stamp);
+            }
+        }
     }
 }

@@ -4,6 +4,8 @@ package java.util.stream;
 final class SundaEngineRefusal extends RuntimeException {
     /** The program or its kernel is not compiled yet, and the caller would not wait. */
     static final SundaEngineRefusal NOT_READY = new SundaEngineRefusal("is still being compiled");
+    /** Made in advance, as there may be no room for it when it is needed. */
+    private static final SundaEngineRefusal NO_MEMORY = new SundaEngineRefusal("found too little memory to offload");
 
     private static final long serialVersionUID = 1;
 
@@ -14,6 +16,9 @@ final class SundaEngineRefusal extends RuntimeException {
 
     /** Any failure before commit, such as running out of memory, is only a reason to use the JVM. */
     static SundaEngineRefusal of(Throwable failure) {
+        if (failure instanceof OutOfMemoryError) {
+            return NO_MEMORY;
+        }
         return failure instanceof SundaEngineRefusal refusal ? refusal
                 : new SundaEngineRefusal("could not be offloaded: ".concat(failure.toString()));
     }
