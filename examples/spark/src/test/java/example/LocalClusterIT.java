@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.spi.ToolProvider;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -73,6 +74,10 @@ class LocalClusterIT {
                 .set("spark.task.resource.gpu.amount", "1");
         try (JavaSparkContext spark = new JavaSparkContext(conf)) {
             assertArrayEquals(countSequentially(), countOn(spark));
+            String tests = scratch.resolve("tests.jar").toString();
+            ToolProvider.findFirst("jar").orElseThrow()
+                    .run(System.out, System.err, "cf", tests, "-C", "target/test-classes", ".");
+            spark.addJar(tests);
             List<String> devices = spark.parallelize(List.of(0, 1), EXECUTORS).map(task -> {
                 SundaOnSpark.install();
                 return System.getProperty("sunda.device");
