@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 /** What a child process did. */
 record Outcome(int status, String out, String err) {
     /** Only to end a process that hangs. */
-    private static final int MOST_MINUTES = 10;
+    private static final int MOST_MINUTES = Soak.either(10, 120);
 
     static Outcome of(List<String> command) {
         try {
