@@ -11,7 +11,8 @@ import java.util.concurrent.atomic.AtomicReference;
 final class SundaImageCrew implements AutoCloseable {
     /** How long a helper waits for a job: about what it costs to wake it again. */
     private static final long PATIENCE_NANOS = 100_000;
-    private static final int SPINS_PER_YIELD = 64;
+    /** Few waits last so long, and a thread that yields on a busy machine loses a whole time slice. */
+    private static final int SPINS_PER_YIELD = 2048;
     private static final int BATCHES_PER_THREAD = 4;
     /** How many helpers a thread wakes before it works. They wake the others. */
     private static final int RECRUITS = 4;
