@@ -24,6 +24,7 @@ final class SundaImageSearch extends SundaImageWalk {
 
     private final SundaImageBuilder builder;
     private final SundaImageSlabs tables;
+    /** Random, as a fixed stride could miss the repeats in periodic data for many laps. */
     private int untilSample;
     private int lookUps;
     /** The targets of the latest links, which are yet to be numbered. */
@@ -99,6 +100,7 @@ final class SundaImageSearch extends SundaImageWalk {
         }
     }
 
+    /** Not inlined, so that the JIT compiler does not translate it for each loop of the walk. */
     @DontInline
     private void addLinks() {
         if (targetCount > 1) {
