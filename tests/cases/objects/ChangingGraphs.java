@@ -21,7 +21,7 @@ public class ChangingGraphs {
         for (int i = 0; i < n; i++) {
             cells[i] = new Cell();
             cells[i].weight = i % 2 == 0 ? shared : new Weight(i);
-            cells[i].samples = IntStream.range(i, i + (i % 1000 == 0 ? 600 : 1 + i % 9)).toArray();
+            cells[i].samples = IntStream.range(i, i + (i % 1000 == 0 ? 600 + i / 10 : 1 + i % 9)).toArray();
         }
         favourite = cells[1];
         int[] table = new int[n];

@@ -53,7 +53,7 @@ public class RacingLinks {
     }
 
     static Amount amount(int value, SplittableRandom random) {
-        int[] copies = new int[random.nextInt(50) == 0 ? 600 : 1 + random.nextInt(4)];
+        int[] copies = new int[random.nextInt(50) == 0 ? 600 + random.nextInt(2000) : 1 + random.nextInt(4)];
         Arrays.fill(copies, value);
         return switch (random.nextInt(3)) {
             case 0 -> new Plain(value);

@@ -128,16 +128,16 @@ public class WideGraphs {
     /** Rows that are only read through the table, of which one is also written through a variable. */
     static void sharedRows(SplittableRandom random) {
         int[][] rows = new int[N][];
-        Arrays.setAll(rows, i -> random.ints(i % 500 == 0 ? 600 : 100, 0, 99).toArray());
+        Arrays.setAll(rows, i -> random.ints(i % 500 == 0 ? 600 + i % 1500 * 2 : 100, 0, 99).toArray());
         for (int distinct : new int[] {N, 1009, 1}) {
             int[][] table = new int[N][];
             Arrays.setAll(table, i -> rows[i % distinct]);
             System.out.println(Arrays.stream(table).parallel().mapToLong(row -> row[3] * row[row.length - 1]).sum());
         }
-        for (int[] out : new int[][] {new int[100], rows[20_001], rows[777], rows[1500]}) {
+        for (int[] out : new int[][] {new int[100], rows[20_001], rows[777], rows[1000]}) {
             System.out.println(IntStream.range(0, 100).parallel().map(i -> {
                 out[i] = -i;
-                return rows[20_001][i] + 3 * rows[777][i] + 5 * rows[1500][i] + rows[N - 1 - i][i];
+                return rows[20_001][i] + 3 * rows[777][i] + 5 * rows[1000][i] + rows[N - 1 - i][i];
             }).sum());
         }
     }

@@ -27,6 +27,7 @@ final class SundaEngineRound implements AutoCloseable {
 
     private long address;
     private long residence;
+    private boolean actsAsGpu;
 
     SundaEngineRound(SundaEngineRoots roots) {
         this.roots = roots;
@@ -38,6 +39,7 @@ final class SundaEngineRound implements AutoCloseable {
         long planned = create(roots.program.handle, device.address, roots.values, begin, stop);
         destroy(address);
         address = planned;
+        actsAsGpu = device.actsAsGpu();
     }
 
     /** Whether each item takes so long that a small round would last almost as long as a large one. */
@@ -48,7 +50,8 @@ final class SundaEngineRound implements AutoCloseable {
     void buildImage(SundaStatistics statistics) {
         residence = scope == null ? 0 : scope.send(statistics);
         scope = residence == 0 ? null : scope;
-        image.build(roots, roots.program.needsArena ? touchedRanges(address) : null, scope == null ? null : scope.kept);
+        int[] touched = roots.program.needsArena ? touchedRanges(address) : null;
+        image.build(roots, touched, new SundaImageTarget(actsAsGpu, scope == null ? null : scope.kept));
         roots.program.outsideArrays = image.outside.count;
     }
 

@@ -53,14 +53,11 @@ final class SundaImage implements SundaWords.Handles {
         buffers.run();
     }
 
-    /**
-     * @param touched the first element and the end of those touched, for each of the program's arrays
-     * @param kept the arrays that are on the device already, or null
-     */
-    void build(SundaEngineRoots roots, int[] touched, SundaScopeArrays kept) {
+    /** @param touched the first element and the end of those touched, for each of the program's arrays */
+    void build(SundaEngineRoots roots, int[] touched, SundaImageTarget target) {
         ArrayUse[] uses = roots.program.arrays;
         if (!roots.program.needsArena) {
-            outside = new SundaImageOutside(uses.length, kept);
+            outside = new SundaImageOutside(uses.length, target.kept);
             for (int i = 0; i < uses.length; i++) {
                 outside.set(i, roots.objects[uses[i].root], uses[i].kind, i, 0);
             }
@@ -74,9 +71,9 @@ final class SundaImage implements SundaWords.Handles {
         retired = null;
         SundaImageKeeper.drop(image);
         try (SundaImageCrew crew = new SundaImageCrew()) {
-            if (image == null || !new SundaImageRefresh(image).run(roots, touched, kept, crew)) {
+            if (image == null || !new SundaImageRefresh(image).run(roots, touched, target, crew)) {
                 image = null;  // Its objects may be garbage, and the next image needs room.
-                image = SundaImageBuilder.build(roots, touched, kept, buffers, crew);
+                image = SundaImageBuilder.build(roots, touched, target, buffers, crew);
             }
         }
         built = image;

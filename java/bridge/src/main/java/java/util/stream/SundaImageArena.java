@@ -11,19 +11,12 @@ final class SundaImageArena {
     static final int UNREAD = 1;
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-    /** Copying and comparing a larger array costs more than pinning it, or moving it on its own. */
-    private static final int SMALL_BYTES = 512;
     private static final int OBSERVED = 2;
     private static final int LENGTH = 4;
     private static final int DATA = 8;
     private static final int DIRTY = 16;
 
     private SundaImageArena() {
-    }
-
-    /** Whether an array is always copied into the arena when a handle leads to it. */
-    static boolean isSmall(int kind, int length) {
-        return (long) length * SundaImageKind.size(kind) <= SMALL_BYTES;
     }
 
     static long offsetOf(int handle) {

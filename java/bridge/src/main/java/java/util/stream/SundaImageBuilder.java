@@ -49,11 +49,11 @@ final class SundaImageBuilder implements SundaImageCrew.Pass {
     }
 
     /** Overwrites whatever image was in the buffers. */
-    static SundaImageGraph build(SundaEngineRoots roots, int[] touched, SundaScopeArrays kept,
+    static SundaImageGraph build(SundaEngineRoots roots, int[] touched, SundaImageTarget target,
             SundaImageBuffers buffers, SundaImageCrew crew) {
         SundaImageBuilder builder;
         do {
-            builder = new SundaImageBuilder(new SundaImageGraph(roots, touched, kept), buffers, crew);
+            builder = new SundaImageBuilder(new SundaImageGraph(roots, touched, target), buffers, crew);
         } while (!builder.search());
         if (buffers.identities.capacity() > MOST_IDLE_BYTES) {
             buffers.identities.free();
@@ -144,7 +144,7 @@ final class SundaImageBuilder implements SundaImageCrew.Pass {
         if (graph.bytes > MOST_BYTES) {
             throw new SundaEngineRefusal("reaches more than 12 GB of objects");
         }
-        graph.outside = new SundaImageOutside(outsideCount, graph.kept);
+        graph.outside = new SundaImageOutside(outsideCount, graph.target.kept);
         graph.address = buffers.arena.takeOnly(graph.bytes);
         UNSAFE.setMemory(graph.address, NULL_BYTES, (byte) 0);
         for (int id = 0; id < shapes.length; id++) {

@@ -6,15 +6,13 @@ import java.util.stream.SundaEngineProgram.Input;
 
 /** The objects that an image holds, and where in its arena they lie. Object 0 of the first part is the statics. */
 final class SundaImageGraph {
-    /** An array that is only read needs no comparing, and all threads copy while only one pins. */
-    private static final int SMALL_READ_BYTES = 2048;
-
     /** Those that it was built or last refreshed for. */
     SundaEngineRoots roots;
     final SundaImageLayout layout;
     final SundaImageUses uses;
-    /** The arrays that are on the device already, or null. */
-    final SundaScopeArrays kept;
+    final SundaImageTarget target;
+    /** It has an array that an image for another kind of device would hold differently. Any thread may set this. */
+    boolean dependsOnDevice;
     /** By root: its handle, and the offset of its element 0 if that is in the arena. */
     final int[] rootHandles;
     final long[] rootData;
@@ -31,8 +29,8 @@ final class SundaImageGraph {
     long linkCount;
     int flags;
 
-    SundaImageGraph(SundaEngineRoots roots, int[] touched, SundaScopeArrays kept) {
-        this.kept = kept;
+    SundaImageGraph(SundaEngineRoots roots, int[] touched, SundaImageTarget target) {
+        this.target = target;
         this.roots = roots;
         layout = roots.program.layout;
         uses = new SundaImageUses(roots, touched);
@@ -79,10 +77,23 @@ final class SundaImageGraph {
         return layout.shapesById()[part.classId(object)];
     }
 
+    boolean suits(SundaImageTarget other) {
+        return other.kept == target.kept && (other.isGpu == target.isGpu || !dependsOnDevice);
+    }
+
     /** Whether an array that only handles lead to is better off in the arena. */
     boolean isSmall(int kind, int length) {
-        return kept == null && layout.elementAccess[kind] == SundaImageAccess.READ
-                ? (long) length * SundaImageKind.size(kind) <= SMALL_READ_BYTES : SundaImageArena.isSmall(kind, length);
+        long arrayBytes = (long) length * SundaImageKind.size(kind);
+        if (layout.elementAccess[kind] != SundaImageAccess.READ || target.kept != null) {
+            return arrayBytes <= SundaImageTarget.SMALL_BYTES;
+        }
+        if (arrayBytes <= SundaImageTarget.SMALL_READ_BYTES || arrayBytes > SundaImageTarget.SMALL_GPU_READ_BYTES) {
+            return arrayBytes <= SundaImageTarget.SMALL_READ_BYTES;
+        }
+        if (!dependsOnDevice) {
+            dependsOnDevice = true;
+        }
+        return target.isGpu;
     }
 
     /** Whether an instance may be in the image more than once. An object's length is 0. */

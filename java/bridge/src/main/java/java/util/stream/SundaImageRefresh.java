@@ -20,8 +20,8 @@ final class SundaImageRefresh implements SundaImageCrew.Pass {
     }
 
     /** False if the image must be built anew, and is fit for nothing else. */
-    boolean run(SundaEngineRoots roots, int[] touched, SundaScopeArrays kept, SundaImageCrew crew) {
-        if (!graph.hasRoots(roots) || kept != graph.kept || !graph.uses.cover(touched)) {
+    boolean run(SundaEngineRoots roots, int[] touched, SundaImageTarget target, SundaImageCrew crew) {
+        if (!graph.hasRoots(roots) || !graph.suits(target) || !graph.uses.cover(touched)) {
             return false;
         }
         newKinds = graph.uses.replace(roots, graph.outside, graph.parts[0]);

@@ -69,10 +69,14 @@ final class SundaScopeArrays {
         Class<?> element = object.getClass().getComponentType();
         if (element == null || !element.isPrimitive()) {
             unvisited.add(object);
-        } else if (!SundaImageArena.isSmall(SundaImageKind.of(element), Array.getLength(object))) {
+        } else if (isLarge(object, SundaImageKind.of(element))) {
             numbers.put(object, found.size());
             found.add(object);
         }
+    }
+
+    private static boolean isLarge(Object array, int kind) {
+        return (long) Array.getLength(array) * SundaImageKind.size(kind) > SundaImageTarget.SMALL_BYTES;
     }
 
     /** Of the JDK's classes only the collections are, as the others lead to data that is not the user's. */
