@@ -37,6 +37,16 @@ Value* call_host(IRBuilder<>& builder, Function& function) {
   return nullptr;
 }
 
+Value* warp_number(IRBuilder<>& builder, Function& /*function*/) {
+  const auto read = [&](Intrinsic::ID id) { return builder.CreateIntrinsic(id, {}, {}); };
+  const auto in_warps = [&](Intrinsic::ID threads) {
+    return builder.CreateUDiv(read(threads), builder.getInt32(kWarpLanes));
+  };
+  Value* block = read(Intrinsic::nvvm_read_ptx_sreg_ctaid_x);
+  Value* earlier = builder.CreateMul(block, in_warps(Intrinsic::nvvm_read_ptx_sreg_ntid_x));
+  return builder.CreateAdd(earlier, in_warps(Intrinsic::nvvm_read_ptx_sreg_tid_x));
+}
+
 /// A shuffle moves 32 bits, and waits for all the lanes of its mask.
 Value* shuffle_from_lane_zero(IRBuilder<>& builder, Function& function) {
   const auto half = [&](uint64_t shift) {
@@ -68,6 +78,7 @@ void bind_group_to_warp(Module& module) {
   });
   define(module, "sunda_lanes",
          [](IRBuilder<>& builder, Function&) { return builder.getInt32(kWarpLanes); });
+  define(module, "sunda_group", warp_number);
   define(module, "sunda_batch",
          [](IRBuilder<>&, Function& function) { return function.getArg(0); });
   define(module, "sunda_broadcast", shuffle_from_lane_zero);

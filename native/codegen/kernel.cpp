@@ -13,6 +13,9 @@ constexpr Target kTypicalGpu = {.machine = Target::Machine::kNvptx, .compute_cap
 Kernel generate(const Program& program, const Proofs& proofs, const Target& target,
                 const codegen::Dump& dump) {
   Kernel kernel{.target = target, .assumed = proofs, .traits = traits_of(program, proofs)};
+  // Tiles are not claimed in order, so nothing may need to end the launch early.
+  kernel.may_tile = program.row_length && !target.widen && !kernel.traits.can_exit &&
+                    !program.allocates && program.carried.empty();
   codegen::MachineCode code =
       codegen::compile([&](llvm::Module& module) { lower(program, kernel, module); }, target,
                        program.inputs.size(), dump);

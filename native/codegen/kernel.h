@@ -36,6 +36,8 @@ struct Kernel {
   Target target;
   Proofs assumed;
   KernelTraits traits;
+  /// It obeys `abi::Launch::row_items`.
+  bool may_tile = false;
 };
 
 /// Thread-safe. Throws Refusal.

@@ -1,6 +1,7 @@
 // One stream's code as Java-level IR, with all that the runtime must know to run it.
 #pragma once
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "classfile/model.h"
@@ -55,6 +56,12 @@ struct Scratch {
   int length = 0;
 };
 
+/// Of a grid that the items cover row by row: the value of a root, or else a constant.
+struct RowLength {
+  int root = -1;
+  int64_t constant = 0;
+};
+
 struct Program {
   std::vector<Root> roots;
   std::vector<Input> inputs;
@@ -77,6 +84,8 @@ struct Program {
   bool needs_validation = false;
   /// It makes real calls, and needs `abi::Launch::stack_bytes`.
   bool calls = false;
+  /// What the item is divided by, if it also reads arrays in a loop.
+  std::optional<RowLength> row_length;
   int record_words = 0;
   int records_per_item = 1;
 

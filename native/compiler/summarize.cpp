@@ -28,6 +28,28 @@ void require_at_most(size_t count, size_t limit, std::string_view things) {
   if (count > limit) throw Refusal(fmt::format("the stream's code has over {} {}", limit, things));
 }
 
+bool reads_arrays_in_loop(const ir::Function& function) {
+  const Graph graph = function.graph();
+  return std::ranges::any_of(function.blocks, [&](const ir::Block* block) {
+    return graph.loop_of(block->id) != Graph::kNone &&
+           std::ranges::count(block->values, Op::kLoadElement, &Value::op) != 0;
+  });
+}
+
+std::optional<RowLength> find_row_length(const ir::Function& item) {
+  if (!reads_arrays_in_loop(item)) return std::nullopt;
+  for (const ir::Block* block : item.blocks) {
+    for (const Value* value : block->values) {
+      if (!value->is_integer() || !(value->is(Op::kDiv) || value->is(Op::kRem))) continue;
+      const Value *dividend = value->args[0], *divisor = value->args[1];
+      if (!(dividend->is(Op::kConvert) ? dividend->args[0] : dividend)->is(Op::kItem)) continue;
+      if (divisor->is(Op::kRoot)) return RowLength{.root = static_cast<int>(divisor->bits)};
+      if (divisor->is_const()) return RowLength{.constant = divisor->bits};
+    }
+  }
+  return std::nullopt;
+}
+
 class Summarizer {
  public:
   Summarizer(ir::Module& module, Program& program)
@@ -147,6 +169,7 @@ class Summarizer {
       program_.needs_validation |=
           observer->observes && (observer->atomic != Atomic::kStore || has_deltas_);
     }
+    program_.row_length = find_row_length(*module_.functions[0]);
     program_.publishes = program_.allocates && stores_references_;
     program_.record_words =
         abi::kRecordHeaderWords + static_cast<int>(std::max(saved_words_, program_.carried.size()));

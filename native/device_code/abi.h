@@ -84,6 +84,13 @@ struct Launch {
   /// On the host, a claim is 1 / 2^`taper` of the items that are left, in from 1 to `most_chunks`
   /// whole chunks. Long runs suit the caches, and short ones let the groups finish together.
   uint16_t most_chunks, taper;
+  /// If not 0, the items are rows of this length, and all of them run. Chunks are then numbered
+  /// down the columns of each band of `kWarpsPerBlock` rows, so that the warps of a block read the
+  /// same data through one cache. There are `count_tiled_chunks`, and on a GPU they are dealt.
+  uint32_t row_items;
+  /// On a GPU: each group runs just the chunk with its number, so all items run and none is
+  /// claimed.
+  uint32_t is_dealt;
 };
 
 /// The GPU takes the launch and its inputs by value, in at most 4 KB.
@@ -96,5 +103,10 @@ inline constexpr int kMaxCallsWithEffects = 40;
 /// On a GPU. A launch with few warps has one in each block.
 inline constexpr int kWarpLanes = 32, kWarpsPerBlock = 4;
 inline constexpr const char* kKernelName = "sunda_kernel";
+
+constexpr int64_t count_tiled_chunks(int64_t items, int64_t row_items, int64_t chunk) {
+  const int64_t bands = (items - 1) / (kWarpsPerBlock * row_items) + 1;
+  return bands * kWarpsPerBlock * ((row_items - 1) / chunk + 1);
+}
 
 }  // namespace sunda::abi

@@ -12,6 +12,8 @@ extern "C" {
 /// a row. `most` is the same in all lanes, and at most `sunda_lanes()`.
 [[gnu::const]] int32_t sunda_batch(int32_t most);
 
+/// Of the group in its launch. GPUs only.
+[[gnu::const]] uint32_t sunda_group();
 /// Lane 0's value. Every lane of the group must reach the call.
 [[clang::convergent]] uint64_t sunda_broadcast(uint64_t value);
 

@@ -66,6 +66,37 @@ uint64_t claim(const Launch& launch, uint64_t size) {
   return sunda_broadcast(claimed);
 }
 
+struct Chunk {
+  /// The number of items before it.
+  uint64_t offset;
+  /// It may be 0 or less.
+  int32_t count;
+  bool exists;
+};
+
+Chunk next_in_order(const Launch& launch, uint64_t total, bool is_first) {
+  const uint64_t size = next_claim_size(launch, total);
+  const bool is_dealt = sunda_traits.is_on_host == 0 && launch.is_dealt != 0;
+  const uint64_t done = !is_dealt ? claim(launch, size) : is_first ? sunda_group() * size : total;
+  return {done, static_cast<int32_t>(total - done < size ? total - done : size), done < total};
+}
+
+/// A tiled launch has fewer than 2^30 items.
+Chunk next_in_tiles(const Launch& launch, int32_t total, bool is_first) {
+  const auto row = static_cast<int32_t>(launch.row_items),
+             size = static_cast<int32_t>(launch.chunk);
+  const bool is_on_host = sunda_traits.is_on_host != 0;
+  const auto number = static_cast<uint32_t>(is_on_host ? claim(launch, 1) : sunda_group());
+  const uint32_t tile = number / abi::kWarpsPerBlock, tiles_per_band = (row - 1U) / size + 1;
+  const auto column = static_cast<int32_t>(tile % tiles_per_band) * size;
+  const uint32_t row_number =
+      tile / tiles_per_band * abi::kWarpsPerBlock + number % abi::kWarpsPerBlock;
+  const auto offset = static_cast<int32_t>(row_number * row + column);
+  const int32_t room = row - column < total - offset ? row - column : total - offset;
+  return {static_cast<uint32_t>(offset), room < size ? room : size,
+          is_on_host ? number < abi::count_tiled_chunks(total, row, size) : is_first};
+}
+
 void write_partial(const Launch& launch, Lane& lane, int64_t* carried, int64_t key) {
   const uint64_t slot = fetch_add(control_of(launch).partials, 1U);
   int64_t* words = at<int64_t>(launch.partials) + slot * (1 + sunda_traits.carried_words);
@@ -200,12 +231,13 @@ void sunda_kernel(const Launch* launch) {
   const auto total = static_cast<uint64_t>(launch->end) - static_cast<uint64_t>(launch->begin);
   const bool is_ordered = sunda_traits.is_ordered != 0;
 
-  for (;;) {
-    const uint64_t size = next_claim_size(*launch, total);
-    const uint64_t done = claim(*launch, size);
-    if (done >= total) break;
-    const int64_t first = launch->begin + static_cast<int64_t>(done);
-    const auto count = static_cast<int32_t>(total - done < size ? total - done : size);
+  const bool is_tiled = sunda_traits.may_tile != 0 && launch->row_items != 0;
+  for (bool is_first = true;; is_first = false) {
+    const auto [offset, count, exists] =
+        is_tiled ? next_in_tiles(*launch, static_cast<int32_t>(total), is_first)
+                 : next_in_order(*launch, total, is_first);
+    if (!exists) break;
+    const int64_t first = launch->begin + static_cast<int64_t>(offset);
     if (is_ordered) {
       fold_chunk(*launch, lane, carried, first, count);
     } else {

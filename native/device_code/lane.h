@@ -15,6 +15,7 @@ struct Traits {
   int32_t allocates;
   int32_t polls;
   int32_t is_on_host;
+  int32_t may_tile;
 };
 
 /// One lane's allocation buffer, and its item's counters.

@@ -77,7 +77,9 @@ std::vector<int64_t> launch_argument(const Round& round, const LaunchShape& shap
                            .pool_end = pool.end,
                            .buffer_size = kFirstBufferBytes / abi::kHandleBytes,
                            .most_chunks = static_cast<uint16_t>(shape.most_chunks),
-                           .taper = static_cast<uint16_t>(std::bit_width(4U * shape.groups - 1))};
+                           .taper = static_cast<uint16_t>(std::bit_width(4U * shape.groups - 1)),
+                           .row_items = shape.row_items,
+                           .is_dealt = shape.is_dealt};
   std::vector<int64_t> words(kLaunchWords + round.inputs.size());
   std::memcpy(words.data(), &launch, sizeof launch);
   for (size_t k = 0; k < round.inputs.size(); ++k) {
@@ -98,6 +100,7 @@ LaunchOutcome::LaunchOutcome(const Round& round, const LaunchShape& shape, Range
     : round_(round), shape_(shape), items_(items), control_(control) {}
 
 Range LaunchOutcome::ran() const {
+  if (shape_.row_items != 0 || shape_.is_dealt) return items_;
   const uint64_t count = std::min<uint64_t>(control_.claimed, items_.size());
   return {items_.begin, items_.begin + static_cast<int64_t>(count)};
 }

@@ -17,6 +17,8 @@ constexpr int64_t kLargestChunk = 1 << 30;
 /// A kernel polls after each chunk, and within an item only if that is long. About a millisecond.
 constexpr double kWorkBetweenPolls = 1 << 22;
 constexpr int64_t kWorkOutsideLoops = 64;
+constexpr int64_t kMostTiledItems = 1 << 29;
+constexpr double kLeastTiledWork = 512;
 /// Every item in flight may become a record, which the JVM must then finish.
 constexpr int64_t kMostItemsAtRisk = 4 << 20, kMostRecordBytes = 1 << 30;
 constexpr int64_t kLargestRiskyClaim = 4096;
@@ -55,6 +57,9 @@ class Shaper {
     if (round_.loaded.kernel.traits.can_exit) limit_items_for_records();
     choose_chunk();
     shape_.groups = static_cast<int>(std::min(groups_, divide_up(shape_.items, shape_.chunk)));
+    if (round_.loaded.kernel.may_tile && !shares_items()) try_tiles(*program_.row_length);
+    // Items that start together could not be stopped anyway, and a claim takes a microsecond.
+    shape_.is_dealt = resident_ != 0 && shape_.groups * shape_.chunk >= shape_.items;
     size_results();
     return shape_;
   }
@@ -128,6 +133,20 @@ class Shaper {
     return round_.loaded.kernel.shares_loops && shape_.items < resident_ * lanes_ &&
            round_.footprint.work >=
                static_cast<double>(kWorkOutsideLoops * divide_up(shape_.items, resident_));
+  }
+
+  /// Each tile is a block of its own on a GPU, so its items must be worth starting one.
+  void try_tiles(RowLength length) {
+    const int64_t row = length.root < 0 ? length.constant : round_.root_values[length.root];
+    const bool fills_lanes = row >= 8 * lanes_ || (row > 0 && row % lanes_ == 0);
+    if (!fills_lanes || row > shape_.items / abi::kWarpsPerBlock ||
+        shape_.items > kMostTiledItems || round_.footprint.work < kLeastTiledWork) {
+      return;
+    }
+    shape_.row_items = static_cast<uint32_t>(row);
+    shape_.chunk = lanes_;
+    if (resident_ != 0)
+      shape_.groups = static_cast<int>(abi::count_tiled_chunks(shape_.items, row, lanes_));
   }
 
   int64_t items_between_polls() const {

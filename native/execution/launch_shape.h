@@ -13,6 +13,9 @@ struct LaunchShape {
   int64_t chunk = 1;
   /// The most chunks in one claim.
   int64_t most_chunks = 1;
+  /// As in `abi::Launch`.
+  uint32_t row_items = 0;
+  bool is_dealt = false;
   uint32_t record_limit = 1;
   int64_t record_bytes = 0, partial_bytes = 0, pool_bytes = 0;
 };

@@ -323,7 +323,8 @@ void define_traits(const Unit& unit, Module& module) {
                               .can_exit = unit.kernel.traits.can_exit,
                               .allocates = unit.program.allocates,
                               .polls = unit.kernel.target.polls,
-                              .is_on_host = unit.kernel.target.machine == Target::Machine::kHost};
+                              .is_on_host = unit.kernel.target.machine == Target::Machine::kHost,
+                              .may_tile = unit.kernel.may_tile};
   const auto words = std::bit_cast<std::array<uint32_t, sizeof traits / sizeof(uint32_t)>>(traits);
   Constant* value = ConstantDataArray::get(module.getContext(), words);
   auto* variable = cast<GlobalVariable>(module.getOrInsertGlobal("sunda_traits", value->getType()));

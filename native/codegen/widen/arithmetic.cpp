@@ -65,17 +65,21 @@ Value* divide_longs(GroupBuilder& b, Value* dividend, Value* divisor, bool is_si
   Value* span = is_signed ? b.CreateAdd(dividend, ConstantInt::get(longs, kLimit)) : dividend;
   Value* is_large = b.CreateICmpUGE(span, ConstantInt::get(longs, is_signed ? 2 * kLimit : kLimit));
   const auto by_doubles = [&] {
+    // The excess outweighs two roundings, but cannot reach the next integer.
+    Value* inverse =
+        b.splat(b.CreateFDiv(ConstantFP::get(b.getDoubleTy(), 1 + 0x1p-51),
+                             b.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP,
+                                          divisor, b.getDoubleTy())));
+    // Vector units with masks can also convert longs.
+    if (has_mask_registers(b.target, b.getContext()))
+      return b.CreateFPToSI(b.CreateFMul(b.CreateSIToFP(dividend, inverse->getType()), inverse),
+                            longs);
     // The last bits of this number's sum with a small integer are that integer.
     Constant* bias = ConstantFP::get(b.wide(b.getDoubleTy()), 0x1.8p52);
     Value* bias_bits = b.CreateBitCast(bias, longs);
     Value* number =
         b.CreateFSub(b.CreateBitCast(b.CreateAdd(dividend, bias_bits), bias->getType()), bias);
-    // The excess outweighs two roundings, but cannot reach the next integer.
-    Value* inverse =
-        b.CreateFDiv(ConstantFP::get(b.getDoubleTy(), 1 + 0x1p-51),
-                     b.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, divisor,
-                                  b.getDoubleTy()));
-    Value* whole = b.CreateUnaryIntrinsic(Intrinsic::trunc, b.CreateFMul(number, b.splat(inverse)));
+    Value* whole = b.CreateUnaryIntrinsic(Intrinsic::trunc, b.CreateFMul(number, inverse));
     return b.CreateSub(b.CreateBitCast(b.CreateFAdd(whole, bias), longs), bias_bits);
   };
   return b.if_usually(b.CreateNot(b.any(b.where(is_large))), by_doubles,

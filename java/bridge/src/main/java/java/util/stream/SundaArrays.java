@@ -5,9 +5,6 @@ import java.util.List;
 
 /** Arrays of a stream's values, whatever their shape. */
 final class SundaArrays {
-    /** The elements that one task compacts: enough to pay for the task. */
-    private static final int BLOCK = 1 << 15;
-
     private SundaArrays() {
     }
 
@@ -56,64 +53,5 @@ final class SundaArrays {
                 }
             }
         }.invokeAll();
-    }
-
-    /** Returns the marked elements, in order, in an array of their own. It overwrites the given one. */
-    static Object compact(StreamShape shape, Object values, boolean[] marks) {
-        int blocks = (marks.length + BLOCK - 1) / BLOCK;
-        int[] starts = new int[blocks + 1];
-        new SundaRangeTask(0, blocks) {
-            @Override
-            void run(long from, long to) {
-                for (int block = (int) from; block < to; block++) {
-                    int begin = block * BLOCK;
-                    starts[block + 1] = pack(values, marks, begin, Math.min(begin + BLOCK, marks.length)) - begin;
-                }
-            }
-        }.invokeAll();
-        for (int block = 0; block < blocks; block++) {
-            starts[block + 1] += starts[block];
-        }
-        Object result = allocate(shape, starts[blocks]);
-        new SundaRangeTask(0, blocks) {
-            @Override
-            void run(long from, long to) {
-                for (int block = (int) from; block < to; block++) {
-                    System.arraycopy(values, block * BLOCK, result, starts[block], starts[block + 1] - starts[block]);
-                }
-            }
-        }.invokeAll();
-        return result;
-    }
-
-    /**
-     * Moves the marked elements of [begin, end) to its front, and returns where they end. Every element is copied,
-     * as a branch on the mark would often be mispredicted.
-     */
-    private static int pack(Object values, boolean[] marks, int begin, int end) {
-        int next = begin;
-        if (values instanceof int[] ints) {
-            for (int i = begin; i < end; i++) {
-                ints[next] = ints[i];
-                next += marks[i] ? 1 : 0;
-            }
-        } else if (values instanceof long[] longs) {
-            for (int i = begin; i < end; i++) {
-                longs[next] = longs[i];
-                next += marks[i] ? 1 : 0;
-            }
-        } else if (values instanceof double[] doubles) {
-            for (int i = begin; i < end; i++) {
-                doubles[next] = doubles[i];
-                next += marks[i] ? 1 : 0;
-            }
-        } else {
-            Object[] objects = (Object[]) values;
-            for (int i = begin; i < end; i++) {
-                objects[next] = objects[i];
-                next += marks[i] ? 1 : 0;
-            }
-        }
-        return next;
     }
 }

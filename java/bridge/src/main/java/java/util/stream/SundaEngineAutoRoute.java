@@ -8,9 +8,11 @@ import static java.util.stream.SundaEngineCosts.bit;
 
 /** Takes a stream from place to place, as better ones become ready or a device gives up, and measures each. */
 final class SundaEngineAutoRoute implements SundaEngineRoute {
-    /** A stream that would take the JVM this long runs on the CPU in pieces, while a GPU may become ready. */
-    private static final double LEAST_PIECEWISE_NANOS = 1e9;
+    /** A stream that would take the JVM this long runs on the CPU in pieces, until a GPU has been tried. */
+    private static final double LEAST_PIECEWISE_NANOS = 3e8;
     private static final int PIECES = 16;
+    /** Enough to fill the vector lanes of every core. */
+    private static final int LEAST_PIECE = 32 * Runtime.getRuntime().availableProcessors();
     /** A smaller share of a stream says too little about the whole. */
     private static final double LEAST_TELLING_SHARE = 0.125;
 
@@ -45,9 +47,7 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
         SundaEngineCall call = new SundaEngineCall(site, job, begin, end, statistics);
         for (long next = begin; next < end; ) {
             placement.prepare(CPU, call);
-            if (placement.isEagerForGpu(size)) {
-                placement.prepare(GPU, call);
-            }
+            placement.prepareGpuEagerly(size, call);
             int ready = placement.ready();
             int place = costs.choose(size, ready & ~blocked);
             long from = next;
@@ -90,7 +90,8 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
                 placement.warm(GPU, nanos);
                 placement.prepare(GPU, call);
             }
-        } while (next < call.end && rounds.obstacle == null && placement.ready() == ready);
+        } while (next < call.end && rounds.obstacle == null && placement.ready() == ready
+                && costs.choose(size, ready & ~blocked) == place);
 
         isProvisional |= rounds.isProvisional;
         if (rounds.obstacle == SundaEngineRefusal.NOT_READY) {
@@ -104,7 +105,8 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
     }
 
     private long pieceSize(int place) {
-        boolean piecewise = place == CPU && costs.jvmCost() * size >= LEAST_PIECEWISE_NANOS && placement.expectsGpu();
-        return piecewise ? size / PIECES + 1 : Long.MAX_VALUE;
+        boolean piecewise = place == CPU && costs.jvmCost() * size >= LEAST_PIECEWISE_NANOS
+                && costs.isGpuUntried() && placement.expectsGpu();
+        return piecewise ? Math.max(size / PIECES + 1, LEAST_PIECE) : Long.MAX_VALUE;
     }
 }

@@ -3,20 +3,30 @@ package java.util.stream;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** Opens devices and compiles kernels on one daemon thread, which lives only while it has work. */
+/**
+ * Opens one device and compiles its kernels, on a daemon thread that lives only while it has work. Each device has
+ * its own, as a GPU's driver takes longer to start than a kernel for the CPU takes to compile.
+ */
 final class SundaEngineCompiler implements Runnable {
-    private static final Queue<Task> TASKS = new ArrayDeque<>();
+    private static final SundaEngineCompiler FOR_CPU = new SundaEngineCompiler();
+    private static final SundaEngineCompiler FOR_GPU = new SundaEngineCompiler();
     /** The compiler recurses over the user's calls. */
     private static final long STACK_BYTES = 16 << 20;
-    private static boolean running;
+
+    private final Queue<Task> tasks = new ArrayDeque<>();
+    private boolean running;
 
     private SundaEngineCompiler() {
     }
 
     /** Tells the placement when it is done. Returns false if no thread could be started. */
-    static synchronized boolean submit(SundaEnginePlacement placement, int place, SundaEngineCall call) {
-        running = running || startDaemon(new SundaEngineCompiler(), "Sunda compiler", STACK_BYTES);
-        return running && TASKS.add(new Task(placement, place, call));
+    static boolean submit(SundaEnginePlacement placement, int place, SundaEngineCall call) {
+        return (place == SundaEngineCosts.GPU ? FOR_GPU : FOR_CPU).add(new Task(placement, place, call));
+    }
+
+    private synchronized boolean add(Task task) {
+        running = running || startDaemon(this, "Sunda compiler", STACK_BYTES);
+        return running && tasks.add(task);
     }
 
     /** Starts a thread that holds nothing of the caller's. Returns false if none can be had. */
@@ -39,9 +49,9 @@ final class SundaEngineCompiler implements Runnable {
         }
     }
 
-    private static synchronized Task next() {
-        running = !TASKS.isEmpty();
-        return TASKS.poll();
+    private synchronized Task next() {
+        running = !tasks.isEmpty();
+        return tasks.poll();
     }
 
     private static final class Task {
@@ -67,12 +77,8 @@ final class SundaEngineCompiler implements Runnable {
         }
 
         private void compile(SundaEngineDevice device) {
-            SundaEngineRoots roots = call.site.find(call.job);
-            try (SundaEngineRound round = new SundaEngineRound(roots != null ? roots : call.site.translate(call.job))) {
+            try (SundaEngineRound round = new SundaEngineRound(call.site.findOrTranslate(call.job))) {
                 round.plan(device, call.begin, call.end);
-                if (place == SundaEngineCosts.CPU) {
-                    round.buildImage(call.statistics);  // The first round need then only refresh it.
-                }
                 round.chooseKernel(call, true);
             }
         }

@@ -14,6 +14,8 @@ final class SundaEngineCosts {
     private static final double GPU_BYTES_PER_NANO = 42;
     /** A place that is so many times slower than another is not just cold. */
     private static final double CLEARLY_SLOWER = 8;
+    /** The most that the CPU has been seen to gain on the JVM, with a margin. */
+    private static final double MOST_VECTOR_GAIN = 40;
     /** First runs pay for cold code and pages. A device gets three and this long, or two long ones. */
     private static final double WARM_UP_NANOS = 60e6;
     private static final double LONG_WARM_UP_NANOS = 400e6;
@@ -59,6 +61,11 @@ final class SundaEngineCosts {
         return estimates[JVM].cost();
     }
 
+    /** Whether a GPU has yet to run, and is not known to have no chance. */
+    synchronized boolean isGpuUntried() {
+        return estimates[GPU].runs == 0 && (Double.isInfinite(gpuFloorPerItem) || gpuCouldWin());
+    }
+
     synchronized void record(int place, long items, double nanos, boolean isProvisional) {
         Estimate estimate = estimates[place];
         estimate.spentNanos += nanos;
@@ -96,8 +103,7 @@ final class SundaEngineCosts {
         if (estimates[JVM].cost() * items < LEAST_GAINFUL_NANOS) {
             return JVM;
         }
-        boolean gpuCouldWin = gpuFloorPerItem < leastCost(bit(JVM) | bit(CPU));
-        int places = (ready | bit(JVM)) & (gpuCouldWin ? -1 : ~bit(GPU));
+        int places = (ready | bit(JVM)) & (gpuCouldWin() ? -1 : ~bit(GPU));
         double least = leastCost(places);
         int winner = JVM;
         for (int place = GPU; place >= JVM; place--) {
@@ -112,11 +118,29 @@ final class SundaEngineCosts {
         return winner;
     }
 
+    /** A run on the CPU can cost as much as a hundred on a GPU, so it is not warmed up for nothing. */
+    private boolean cpuCouldWin(double least) {
+        Estimate cpu = estimates[CPU];
+        if (least < estimates[GPU].cost()) {
+            return true;
+        }
+        return cpu.runs == 0 ? least >= estimates[JVM].cost() / MOST_VECTOR_GAIN
+                : cpu.spentNanos < WARM_UP_NANOS || cpu.cost() < CLEARLY_SLOWER / 2 * least;
+    }
+
+    private boolean gpuCouldWin() {
+        return gpuFloorPerItem < leastCost(bit(JVM) | bit(CPU));
+    }
+
     private boolean isDueForTrial(int place, long items, double least) {
         Estimate estimate = estimates[place];
         double ratio = estimate.cost() / least;
-        if (place != JVM && (estimate.runs < 2 || !estimate.isWarm() && ratio < CLEARLY_SLOWER)) {
+        boolean isWarming = estimate.runs < 2 || !estimate.isWarm() && ratio < CLEARLY_SLOWER;
+        if (isWarming && (place == GPU || place == CPU && cpuCouldWin(least))) {
             return true;
+        }
+        if (Double.isInfinite(ratio)) {
+            return false;
         }
         double lossNanos = Math.max(estimate.cost() - least, least / 4) * items;
         if (estimate.isProvisional && ratio < CLEARLY_SLOWER && estimate.idleNanos > 2 * lossNanos) {

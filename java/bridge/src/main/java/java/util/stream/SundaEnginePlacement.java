@@ -77,9 +77,9 @@ final class SundaEnginePlacement {
         return ready;
     }
 
-    /** Whether a GPU may yet become ready, so that a long call on the CPU should look up now and then. */
+    /** Whether a GPU is ready or may yet be, so that a long call on the CPU should look up now and then. */
     synchronized boolean expectsGpu() {
-        return (ready & bit(GPU)) == 0 && coldNanos[GPU] <= 0;
+        return coldNanos[GPU] <= 0;
     }
 
     SundaEngineCosts costs(long items) {
@@ -122,9 +122,11 @@ final class SundaEnginePlacement {
         }
     }
 
-    /** Whether calls are so long that a GPU should be readied along with the CPU, before their footprints are known. */
-    synchronized boolean isEagerForGpu(long items) {
-        return ((ready | preparing) & bit(CPU)) != 0 && latestJvmCost * items >= LEAST_EAGER_CALL_NANOS;
+    /** Readies a GPU along with the CPU, if calls are so long that their footprints are not worth waiting for. */
+    synchronized void prepareGpuEagerly(long items, SundaEngineCall call) {
+        if (((ready | preparing) & bit(CPU)) != 0 && latestJvmCost * items >= LEAST_EAGER_CALL_NANOS) {
+            prepare(GPU, call);
+        }
     }
 
     /** The device has no kernel for the objects or the range of this call. */

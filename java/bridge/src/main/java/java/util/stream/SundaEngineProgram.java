@@ -26,7 +26,7 @@ final class SundaEngineProgram {
     /** Exits that compiling again would cure could be taken by every item, so the first rounds are small. */
     volatile long itemLimit;
     volatile int recordLimit = FIRST_RECORD_LIMIT;
-    /** How many the last image had. Whether a kernel can work in place depends on it. */
+    /** How many the last image had, or else a guess. Whether a kernel can work in place depends on it. */
     volatile int outsideArrays;
 
     /** One word of a launch: a part of a root. The parts are numbered as in {@code Input::Part}. */
@@ -106,6 +106,9 @@ final class SundaEngineProgram {
         hasAtomics = description.hasAtomics;
         isOrdered = description.isOrdered;
         outsideArrays = arrays.length;
+        for (int kind = 0; kind < SundaImageKind.REFERENCE; kind++) {
+            outsideArrays += description.elementAccess[kind] != 0 ? 1 : 0;
+        }
         layout = new SundaImageLayout(handle, description.elementAccess, description.publishes, description.classes);
     }
 

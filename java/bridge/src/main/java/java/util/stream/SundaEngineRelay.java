@@ -81,6 +81,7 @@ final class SundaEngineRelay {
         } else if (elapsed > WARM_UP_NANOS && nanosLeft * PROCESSORS > LEAST_WORK_TO_COMPILE_NANOS) {
             placement.warmAtOnce();
             placement.prepare(SundaEngineCosts.CPU, call);
+            placement.prepareGpuEagerly(call.size(), call);
         }
     }
 }

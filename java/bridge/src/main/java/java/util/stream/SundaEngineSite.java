@@ -11,6 +11,7 @@ final class SundaEngineSite {
     /** Null if every call must run on the required device, and wait for the compiler. */
     final SundaEnginePlacement placement;
 
+    private final Object backgroundLock = new Object();
     /** The newest is first. */
     private volatile SundaEngineProgram[] programs = {};
     private SundaEngineHandle profile;
@@ -64,12 +65,20 @@ final class SundaEngineSite {
         return null;
     }
 
+    /** For the compilers' threads, which must get the same program. */
+    SundaEngineRoots findOrTranslate(SundaJob job) {
+        synchronized (backgroundLock) {
+            SundaEngineRoots roots = find(job);
+            return roots != null ? roots : translate(job);
+        }
+    }
+
     /**
-     * Makes a program for the job. No lock is held meanwhile, as the compiler loads classes.
+     * Makes a program for the job. The site is not locked meanwhile, as the compiler loads classes.
      *
      * @throws SundaEngineRefusal if that fails
      */
-    SundaEngineRoots translate(SundaJob job) {
+    private SundaEngineRoots translate(SundaJob job) {
         SundaEngineProgram program = new SundaEngineProgram(beginTranslation(), job);
         add(program);
         SundaEngineRoots roots = program.bind(job);

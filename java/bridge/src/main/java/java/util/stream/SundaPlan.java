@@ -57,13 +57,12 @@ final class SundaPlan {
     Object values(long offset, int count) {
         SundaSource window = source.part(offset, count);
         StreamShape shape = SundaStages.shape(stages);
-        Object values = SundaArrays.allocate(shape, count);
         if (SundaStages.isSized(stages)) {
-            return store(window, values);
+            return store(window, SundaArrays.allocate(shape, count));
         }
-        boolean[] stored = new boolean[count];
-        run(window, new SundaStore.Sparse(values, window.begin, stored));
-        return SundaArrays.compact(shape, values, stored);
+        SundaSieve sieve = SundaSieve.lease(shape, count);
+        run(window, new SundaStore.Sparse(sieve.values, window.begin, sieve.stored));
+        return sieve.drain(count);
     }
 
     private Object allocate(long length, IntFunction<Object[]> generator) {
