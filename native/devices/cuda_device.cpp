@@ -4,13 +4,10 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 #include <mutex>
-#include <optional>
 
 #include "device_code/abi.h"
-#include "devices/cuda_driver.h"
-#include "jvm/waiting.h"
+#include "devices/cuda_queue.h"
 #include "support/refusal.h"
 
 namespace sunda {
@@ -21,8 +18,6 @@ using abi::kWarpsPerBlock;
 using cuda::ContextScope;
 using cuda::driver;
 
-/// Every chip can hold this many blocks on a multiprocessor.
-constexpr int kBlocksPerMultiprocessor = 16;
 
 struct Chip {
   explicit Chip(int ordinal) {
@@ -47,149 +42,6 @@ struct Chip {
   int handle = 0;
   size_t memory_bytes = 0;
   int multiprocessors = 0;
-};
-
-struct CudaCode final : DeviceCode {
-  CudaCode(cuda::Context context, const std::string& ptx) : context(context) {
-    std::array<char, 1024> log{};
-    std::array options{cuda::kJitErrorLog, cuda::kJitErrorLogBytes};
-    std::array<void*, 2> values{log.data(), std::bit_cast<void*>(log.size() - 1)};
-    const cuda::Result result = driver().load_module.attempt(&module, ptx.c_str(), options.size(),
-                                                             options.data(), values.data());
-    if (result != cuda::kSuccess && log[0] != 0) {
-      throw Refusal(fmt::format("the NVIDIA driver cannot compile the kernel: {}", log.data()));
-    }
-    cuda::check(result, "cuModuleLoadDataEx");
-  }
-
-  ~CudaCode() override {
-    const ContextScope scope(context);
-    driver().unload_module.attempt(module);
-  }
-
-  int resident_groups() const override { return warps; }
-
-  cuda::Context context;
-  cuda::Module module = nullptr;
-  cuda::Function function = nullptr;
-  int warps = 0;
-  uint32_t stack_bytes = 0;
-};
-
-/// It never blocks in the driver, whose waits either spin or delay the process's exit.
-class CudaQueue final : public Queue {
- public:
-  explicit CudaQueue(int multiprocessors) : multiprocessors_(multiprocessors) {
-    driver().create_stream(&stream_, cuda::kStreamNonBlocking);
-  }
-
-  ~CudaQueue() override {
-    for (const std::vector<cuda::Event>& events : events_) {
-      for (cuda::Event event : events) driver().destroy_event.attempt(event);
-    }
-    driver().destroy_stream.attempt(stream_);
-  }
-
-  void upload(std::byte* device, const std::byte* host, size_t bytes) override {
-    driver().upload(device, host, bytes, busy_stream());
-  }
-  void download(std::byte* host, const std::byte* device, size_t bytes) override {
-    driver().download(host, device, bytes, busy_stream());
-  }
-  void clear(std::byte* device, size_t bytes) override {
-    driver().fill(device, 0, bytes, busy_stream());
-  }
-
-  void launch(const DeviceCode& device_code, int groups, std::span<const int64_t> argument,
-              Workers&) override {
-    const auto& code = static_cast<const CudaCode&>(device_code);
-    argument_.assign(argument.begin(), argument.end());
-    std::memcpy(reinterpret_cast<std::byte*>(argument_.data()) + offsetof(abi::Launch, stack_bytes),
-                &code.stack_bytes, sizeof code.stack_bytes);
-    // With few warps, small blocks spread them evenly over the chip.
-    const int warps = groups > multiprocessors_ * kBlocksPerMultiprocessor ? kWarpsPerBlock : 1;
-    void* parameter = argument_.data();
-    driver().launch(code.function, groups / warps, 1, 1, warps * kWarpLanes, 1, 1, 0, busy_stream(),
-                    &parameter, nullptr);
-  }
-
-  /// An event costs microseconds, and a mark needs none for as long as no command follows it.
-  Mark mark(bool timed) override {
-    record_last_mark();
-    marks_.push_back(timed ? record_event(true) : nullptr);
-    return last_ = static_cast<Mark>(marks_.size()) - 1;
-  }
-
-  bool reached(Mark mark) override {
-    const bool done = marks_[mark] == nullptr
-                          ? driver().query_stream.unless(cuda::kNotReady, stream_)
-                          : driver().query_event.unless(cuda::kNotReady, marks_[mark]);
-    if (done && mark == last_) idle_ = true;
-    return done;
-  }
-
-  void await(Queue& other, Mark mark) override {
-    auto& awaited = static_cast<CudaQueue&>(other);
-    awaited.record_last_mark();
-    driver().wait_for_event(busy_stream(), awaited.marks_[mark], 0);
-  }
-
-  std::chrono::nanoseconds since(Queue& other, Mark from, Mark to) override {
-    float milliseconds = 0;
-    driver().milliseconds_between(&milliseconds, static_cast<CudaQueue&>(other).marks_[from],
-                                  marks_[to]);
-    return std::chrono::nanoseconds(static_cast<int64_t>(milliseconds * 1e6));
-  }
-
-  /// Returns once no command can touch memory any more. After an error, none can.
-  void reset() {
-    const Clock::time_point start = Clock::now();
-    while (!idle_ && driver().query_stream.attempt(stream_) == cuda::kNotReady) {
-      pause_between_polls(Clock::now() - start);
-    }
-    idle_ = true;
-    marks_.clear();
-    last_ = -1;
-    used_ = {};
-  }
-
-  /// Set while the queue is lent.
-  std::optional<ContextScope> scope;
-
- private:
-  cuda::Event record_event(bool timed) {
-    std::vector<cuda::Event>& events = events_[timed];
-    if (used_[timed] == events.size()) {
-      cuda::Event event = nullptr;
-      driver().create_event(&event, timed ? 0 : cuda::kEventDisableTiming);
-      events.push_back(event);
-    }
-    idle_ = false;
-    driver().record_event(events[used_[timed]], stream_);
-    return events[used_[timed]++];
-  }
-
-  void record_last_mark() {
-    if (last_ >= 0 && marks_[last_] == nullptr) marks_[last_] = record_event(false);
-  }
-
-  cuda::Stream busy_stream() {
-    record_last_mark();
-    idle_ = false;
-    last_ = -1;
-    return stream_;
-  }
-
-  const int multiprocessors_;
-  cuda::Stream stream_ = nullptr;
-  /// Untimed and timed.
-  std::array<std::vector<cuda::Event>, 2> events_;
-  std::array<size_t, 2> used_{};
-  std::vector<cuda::Event> marks_;
-  /// The mark that no command follows, if there is one.
-  Mark last_ = -1;
-  bool idle_ = true;
-  std::vector<int64_t> argument_;
 };
 
 class CudaDevice final : public Device {
@@ -217,8 +69,7 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<DeviceCode> load(const Program& program, const Kernel& kernel) override {
     const ContextScope scope(context_);
-    auto code = std::make_unique<CudaCode>(context_, kernel.code);
-    driver().find_function(&code->function, code->module, abi::kKernelName);
+    auto code = std::make_unique<CudaCode>(context_, kernel.code, abi::kKernelName);
     int blocks = 0;
     driver().resident_blocks(&blocks, code->function, kWarpsPerBlock * kWarpLanes, 0);
     code->warps = std::max(blocks, 1) * kWarpsPerBlock * chip_.multiprocessors;
@@ -284,7 +135,7 @@ class CudaDevice final : public Device {
     const std::lock_guard lock(mutex_);
     if (queues_.empty()) {
       const ContextScope scope(context_);
-      return std::make_unique<CudaQueue>(chip_.multiprocessors);
+      return std::make_unique<CudaQueue>(chip_.multiprocessors, courier_, staging_.take(sizeof(uint32_t)));
     }
     std::unique_ptr<CudaQueue> queue = std::move(queues_.back());
     queues_.pop_back();
@@ -305,6 +156,7 @@ class CudaDevice final : public Device {
   const cuda::Context context_;
   const size_t limit_;
   BlockPool memory_, staging_;
+  Courier courier_{context_};
   std::mutex mutex_;
   std::vector<std::unique_ptr<CudaQueue>> queues_;
 };

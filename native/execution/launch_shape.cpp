@@ -17,6 +17,8 @@ constexpr int64_t kLargestChunk = 1 << 30;
 /// A kernel polls after each chunk, and within an item only if that is long. About a millisecond.
 constexpr double kWorkBetweenPolls = 1 << 22;
 constexpr int64_t kWorkOutsideLoops = 64;
+/// More go in whole blocks.
+constexpr int kFewGroups = 64;
 constexpr int64_t kMostTiledItems = 1 << 29;
 constexpr double kLeastTiledWork = 512;
 /// Every item in flight may become a record, which the JVM must then finish.
@@ -57,6 +59,8 @@ class Shaper {
     if (round_.loaded.kernel.traits.can_exit) limit_items_for_records();
     choose_chunk();
     shape_.groups = static_cast<int>(std::min(groups_, divide_up(shape_.items, shape_.chunk)));
+    if (resident_ != 0 && shape_.groups > kFewGroups)
+      shape_.groups = static_cast<int>(round_up(shape_.groups, abi::kWarpsPerBlock));
     if (round_.loaded.kernel.may_tile && !shares_items()) try_tiles(*program_.row_length);
     // Items that start together could not be stopped anyway, and a claim takes a microsecond.
     shape_.is_dealt = resident_ != 0 && shape_.groups * shape_.chunk >= shape_.items;
