@@ -42,13 +42,16 @@ SUNDA_NATIVE(void, SundaEngineHandle, release)(JNIEnv*, jclass, jlong address) {
 }
 
 SUNDA_NATIVE(void, SundaEngineDevice,
-             configure)(JNIEnv* env, jclass, jboolean traces, jlong device_memory, jstring cache,
+             configure)(JNIEnv* env, jclass, jboolean traces, jlong device_memory, jbyteArray cache,
                         jobjectArray test_names, jobjectArray test_values) {
   bridge_call(env, [&] {
     Settings& settings = mutable_settings();
     settings.trace = traces != JNI_FALSE;
     settings.device_memory = device_memory;
-    settings.cache_folder = from_java_string(env, cache);
+    const jsize length = env->GetArrayLength(cache);
+    settings.cache_folder.resize(length);
+    env->GetByteArrayRegion(cache, 0, length,
+                            reinterpret_cast<jbyte*>(settings.cache_folder.data()));
     for (jsize i = 0; i < env->GetArrayLength(test_names); ++i) {
       apply_test_setting(settings.test, string_at(env, test_names, i),
                          string_at(env, test_values, i));

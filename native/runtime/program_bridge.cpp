@@ -17,6 +17,7 @@ const BootMethod kSetElementAccess{kDescription, "setElementAccess", "(II)V"};
 const BootField kNeedsArena{kDescription, "needsArena", "Z"};
 const BootField kNeedsProbe{kDescription, "needsProbe", "Z"};
 const BootField kHasAtomics{kDescription, "hasAtomics", "Z"};
+const BootField kMeetsThreads{kDescription, "meetsThreads", "Z"};
 const BootField kIsOrdered{kDescription, "isOrdered", "Z"};
 const BootField kPublishes{kDescription, "publishes", "Z"};
 
@@ -45,6 +46,12 @@ bool needs_arena(const Program& program) {
   return program.allocates || std::ranges::any_of(program.inputs, is_handle) ||
          std::ranges::any_of(program.arrays, lies_in_arena) ||
          !program.layout.statics().fields.empty();
+}
+
+bool meets_threads(const Program& program) {
+  return std::ranges::any_of(program.layout.elements, &Access::ordered) ||
+         std::ranges::any_of(program.layout.fields, &Access::ordered, &FieldSlot::access) ||
+         std::ranges::any_of(program.arrays, &Access::ordered, &ArrayUse::access);
 }
 
 void describe_root(JNIEnv* env, jobject description, const Root& root) {
@@ -84,6 +91,8 @@ void describe_program(JNIEnv* env, jobject description, const Program& program) 
                            std::ranges::any_of(program.layout.elements, &Access::atomic) ||
                            std::ranges::any_of(program.arrays, &Access::atomic, &ArrayUse::access);
   env->SetBooleanField(description, kHasAtomics.id(env), static_cast<jboolean>(has_atomics));
+  env->SetBooleanField(description, kMeetsThreads.id(env),
+                       static_cast<jboolean>(meets_threads(program)));
   env->SetBooleanField(description, kIsOrdered.id(env), static_cast<jboolean>(program.ordered));
   env->SetBooleanField(description, kPublishes.id(env), static_cast<jboolean>(program.publishes));
 }

@@ -10,6 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import sunda.programs.Escaping;
 import sunda.programs.Expanding;
 import sunda.programs.Interference;
+import sunda.programs.LongFold;
 import sunda.programs.ManyWindows;
 import sunda.programs.StaysOnJvm;
 
@@ -56,6 +57,12 @@ class PipelinesTest {
         assertEquals(8, report.entries().size());
         assertEquals("cpu", report.get(1).device());
         assertEquals("cpu", report.get(7).device());
+    }
+
+    @Test
+    void anOrderedFoldForgetsItsExits() {
+        Report report = Jdk.current().command(LongFold.class, "-Xmx32m").compareOn("cpu").assertRanOn("cpu");
+        assertEquals(1_000_000, report.total("deoptimizations"));
     }
 
     @Test

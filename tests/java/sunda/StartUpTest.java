@@ -117,6 +117,15 @@ class StartUpTest {
     }
 
     @Test
+    void theCacheIsOneFolderWhateverItsName() throws IOException {
+        assumeTrue("UTF-8".equals(System.getProperty("sun.jnu.encoding")), "this locale has only ASCII names");
+        Path cache = folder.resolve(Character.toString(0x1F30B));
+        current.run(Sum.class, Jdk.AGENT, CPU, "-Dsunda.cache=" + cache).quietOutput();
+        assertEquals(List.of(cache), list(folder));
+        assertTrue(Files.isDirectory(cache.resolve("kernels")));
+    }
+
+    @Test
     void staysOffUnderASecurityManager() {
         assumeTrue(current.run("-Djava.security.manager", "-version").status() == 0, "this JDK has none");
         assertEquals(Sum.OUTPUT, current.run(Sum.class, Jdk.AGENT, "-Djava.security.manager").succeeded().out());

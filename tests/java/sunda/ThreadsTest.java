@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sunda.programs.Callers;
+import sunda.programs.Cancelling;
 import sunda.programs.Crowd;
 import sunda.programs.Endless;
 import sunda.programs.Mixed;
@@ -66,6 +67,13 @@ class ThreadsTest {
     void aPoolMayBeShutDownWhileItemsResume(String device) {
         Report report = Jdk.current().command(ShutDown.class, PROCESSORS).expectOn(device, "true\n");
         assertTrue(report.total("deoptimizations") > 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "sim"})
+    void anotherThreadSeesProgressAndCancels(String device) {
+        Report report = Jdk.current().command(Cancelling.class).expectOn(device, "cancelled\n");
+        assertEquals(device, report.get(0).device());
     }
 
     /** A test that runs in the background inherits an order to ignore SIGINT, which env takes back. */

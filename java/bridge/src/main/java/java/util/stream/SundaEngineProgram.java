@@ -22,6 +22,8 @@ final class SundaEngineProgram {
     final boolean hasAtomics;
     /** The JVM merges its partials with code of the user's that may do more than arithmetic. */
     final boolean isOrdered;
+    /** Null unless it uses volatiles or atomics. */
+    final SundaEnginePace pace;
 
     /** Exits that compiling again would cure could be taken by every item, so the first rounds are small. */
     volatile long itemLimit;
@@ -69,6 +71,7 @@ final class SundaEngineProgram {
         boolean needsArena;
         boolean needsProbe;
         boolean hasAtomics;
+        boolean meetsThreads;
         boolean isOrdered;
         boolean publishes;
 
@@ -105,6 +108,7 @@ final class SundaEngineProgram {
         itemLimit = description.needsProbe ? FIRST_ITEM_LIMIT : Long.MAX_VALUE;
         hasAtomics = description.hasAtomics;
         isOrdered = description.isOrdered;
+        pace = description.meetsThreads ? new SundaEnginePace() : null;
         outsideArrays = arrays.length;
         for (int kind = 0; kind < SundaImageKind.REFERENCE; kind++) {
             outsideArrays += description.elementAccess[kind] != 0 ? 1 : 0;

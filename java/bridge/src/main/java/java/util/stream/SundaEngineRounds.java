@@ -26,6 +26,8 @@ final class SundaEngineRounds {
     private String exitReason;
     /** If this program comes round again, launching its exited items a second time has cured nothing. */
     private SundaEngineProgram lastRelaunched;
+    /** While there is one, later items have been handed in before those that are running. */
+    private int relaunches;
 
     SundaEngineRounds(SundaEngineCall call, SundaEngineDevice device, boolean required) {
         this.call = call;
@@ -60,7 +62,7 @@ final class SundaEngineRounds {
         }
         SundaEngineExits exits = null;
         try (round) {
-            round.launch(call, required);
+            launch(round, begin);
             account(round, begin);
             if (round.exits != null || round.obstacle != null) {
                 SundaScope.standAside();
@@ -73,9 +75,23 @@ final class SundaEngineRounds {
         }
         if (exits != null && exits.relaunchBegin < exits.relaunchEnd) {
             lastRelaunched = round.roots.program;
+            relaunches++;
             finish(exits.relaunchBegin, exits.relaunchEnd);
+            relaunches--;
+        }
+        if (relaunches == 0 && round.end < call.end) {
+            call.job.settle();  // Otherwise an ordered fold would keep a lane for each exit until the stream ends.
         }
         return round.end;
+    }
+
+    private void launch(SundaEngineRound round, long begin) {
+        SundaEnginePace pace = round.roots.program.pace;
+        long start = pace == null ? 0 : System.nanoTime();
+        round.launch(call, required);
+        if (pace != null) {
+            pace.ran(device, round.end - begin, System.nanoTime() - start, round.footprintBytes);
+        }
     }
 
     private SundaEngineRound prepareInOrOutOfScope(long begin, long end) {
@@ -93,11 +109,13 @@ final class SundaEngineRounds {
         SundaEngineRound round = null;
         try {
             round = new SundaEngineRound(bindRoots());
-            long stop = begin + Math.min(end - begin, round.roots.program.itemLimit);
+            SundaEnginePace pace = round.roots.program.pace;
+            long most = pace == null ? end : begin + Math.min(end - begin, pace.itemsFor(device));
+            long stop = begin + Math.min(most - begin, round.roots.program.itemLimit);
             round.plan(device, begin, stop);
-            if (stop < end && round.hasLongItems()) {
+            if (stop < most && round.hasLongItems()) {
                 round.roots.program.itemLimit = Long.MAX_VALUE;
-                round.plan(device, begin, end);
+                round.plan(device, begin, most);
             }
             round.buildImage(call.statistics);
             round.chooseKernel(call, required);

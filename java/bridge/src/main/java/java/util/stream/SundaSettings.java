@@ -1,6 +1,7 @@
 package java.util.stream;
 
 import java.io.File;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -77,6 +78,12 @@ final class SundaSettings {
     /** Whether every stream that can run on the device must, however small. */
     boolean isForced() {
         return !"auto".equals(device) && !"jvm".equals(device);
+    }
+
+    /** The cache's folder as the file system spells it, which is not as JNI would. Empty if there is none. */
+    byte[] cacheAsBytes() {
+        Charset names = Charset.forName(System.getProperty("sun.jnu.encoding"));
+        return cache != null && names.newEncoder().canEncode(cache) ? cache.getBytes(names) : new byte[0];
     }
 
     private static String checkName(String name) {

@@ -1,0 +1,34 @@
+package sunda.programs;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+
+/** A stream that would run for years, and a thread that cancels it once it has made some progress. */
+public final class Cancelling {
+    private static volatile boolean cancelled;
+
+    private Cancelling() {
+    }
+
+    public static void main(String[] arguments) {
+        LongAdder progress = new LongAdder();
+        new Thread(() -> {
+            while (progress.sum() < 1_000_000) {
+                LockSupport.parkNanos(1_000_000);
+            }
+            cancelled = true;
+        }).start();
+        try {
+            LongStream.range(0, 1L << 60).parallel().forEach(i -> {
+                if (cancelled) {
+                    throw new CancellationException();
+                }
+                progress.increment();
+            });
+        } catch (CancellationException e) {
+            System.out.println("cancelled");
+        }
+    }
+}
