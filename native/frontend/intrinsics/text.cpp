@@ -29,12 +29,22 @@ bool fresh_digit_buffer(const Call& call) {
   return true;
 }
 
+/// It is set once, so its volatile field can be a root.
+bool default_charset(const Call& call) {
+  const Field* field = call.method.owner->find_field("defaultCharset");
+  if (field == nullptr) return false;
+  Value* charset = call.path.unit().roots.static_field(*field);
+  call.path.unit().awaits_lazy_static |= charset->is_const();
+  return !charset->is_const() && call.give(charset);
+}
+
 }  // namespace
 
 void add_text(Table& table) {
   table.insert({
       {"java/lang/CharacterData.of", {character_data}},
       {"java/lang/StringLatin1.canEncode", {can_encode}},
+      {"java/nio/charset/Charset.defaultCharset", {default_charset}},
       {"jdk/internal/math/FloatingDecimal.getBinaryToASCIIBuffer", {fresh_digit_buffer}},
   });
 }

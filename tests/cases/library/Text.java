@@ -45,6 +45,7 @@ public class Text {
             Arrays.sort(letters);
             return new String(letters).hashCode();
         });
+        run("default bytes", i -> Arrays.hashCode(("item " + i).getBytes()));
         run("bytes", i -> {
             byte[] bytes = words[i % 7].getBytes(StandardCharsets.UTF_8);
             return Arrays.hashCode(bytes) + new String(bytes, StandardCharsets.UTF_8).length();

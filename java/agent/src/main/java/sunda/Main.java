@@ -2,6 +2,7 @@ package sunda;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The commands of {@code java -jar sunda.jar}. */
 public final class Main {
@@ -27,7 +28,7 @@ public final class Main {
                 Sunda.devices().forEach(System.out::println);
             } else if ("report".equals(command) && arguments.length == 2) {
                 System.out.print(ReportSummary.of(Path.of(arguments[1])));
-            } else if (("--help".equals(command) || "help".equals(command)) && arguments.length == 1) {
+            } else if (List.of("help", "--help", "-h").contains(command) && arguments.length == 1) {
                 System.out.print(USAGE);
             } else {
                 System.err.print(USAGE);
