@@ -1,8 +1,6 @@
 # CMake builds the native libraries and Maven the Java classes. This file joins them into build/sunda.jar.
 
 JOBS ?= $(shell nproc)
-# How hard zip works on the libraries, from 0 to 9.
-PACK_LEVEL ?= 1
 MVN := mvn --batch-mode --quiet -Dstyle.color=never
 
 # One of CMakePresets.json.
@@ -37,13 +35,14 @@ $(CLASSES): pom.xml $(shell find java) | $(NATIVE)/build.ninja
 	$(MVN) package -Dmaven.test.skip
 	@touch $@
 
-# The hook is read at each start of the JVM, so it is not compressed.
+# The hook is read at each start of the JVM, so it is not compressed. It decodes the other library.
 $(JAR): $(CLASSES) $(LIBRARIES)
 	@rm -rf build/pack && mkdir -p build/pack/$(PACKED)
 	@for library in $(notdir $(LIBRARIES)); do \
 	  $(STRIP) -o build/pack/$(PACKED)/$$library $(NATIVE)/$$library || exit; done
 	@cp $(CLASSES) build/pack/sunda.jar
-	cd build/pack && zip -q -$(PACK_LEVEL) -n _hook.so sunda.jar $(PACKED)/*.so
+	cd build/pack/$(PACKED) && lz4 -q -4 -B4 --rm libsunda.so libsunda.so.lz4
+	cd build/pack && zip -q -0 sunda.jar $(PACKED)/*
 	@mv build/pack/sunda.jar $@
 
 demo: $(JAR)

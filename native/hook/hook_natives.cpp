@@ -8,6 +8,7 @@
 
 #include "hook/boot_classes.h"
 #include "hook/patch_pipeline.h"
+#include "hook/unpack.h"
 
 namespace sunda {
 namespace {
@@ -46,6 +47,14 @@ void JNICALL patch(JNIEnv* env, jclass /*hook*/) {
   }
 }
 
+void JNICALL unpack_library(JNIEnv* env, jclass /*hook*/, jobject from, jobject to) {
+  try {
+    unpack(env, from, to);
+  } catch (const std::exception& error) {
+    throw_linkage_error(env, error);
+  }
+}
+
 jobject JNICALL call(JNIEnv* env, jclass /*hook*/, jstring name, jobject argument) {
   jclass control = env->FindClass(kControlClass);
   const char* text = control == nullptr ? nullptr : env->GetStringUTFChars(name, nullptr);
@@ -71,6 +80,8 @@ extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   const std::array methods = {
       sunda::native("defineBridge", "([B)Z", sunda::define_bridge),
       sunda::native("patchPipeline", "()V", sunda::patch),
+      sunda::native("unpack", "(Ljava/io/InputStream;Ljava/io/OutputStream;)V",
+                    sunda::unpack_library),
       sunda::native("call", "(Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/Object;",
                     sunda::call),
   };

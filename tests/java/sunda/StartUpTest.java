@@ -12,6 +12,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -143,6 +144,19 @@ class StartUpTest {
         String[] program = {"-javaagent:" + jar, "-cp", Jdk.PROGRAMS.toString(), SelfInstalling.class.getName()};
         assertEquals("false false\n" + Sum.OUTPUT + "0 0 0 0\n", current.run(program).quietOutput());
         current.run(CPU, program[0], program[1], program[2], program[3]).assertFailsWith("the jar has no");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cut short", "damaged"})
+    void loadsNoLibraryThatIs(String fault) throws IOException {
+        Path jar = Files.copy(Jdk.JAR, folder.resolve("broken.jar"));
+        try (FileSystem contents = FileSystems.newFileSystem(jar, Map.of())) {
+            Path library = contents.getPath("sunda/native/linux-x86_64/libsunda.so.lz4");
+            byte[] bytes = Files.readAllBytes(library);
+            bytes[bytes.length / 2]++;
+            Files.write(library, "damaged".equals(fault) ? bytes : Arrays.copyOf(bytes, bytes.length / 4));
+        }
+        current.run("-javaagent:" + jar, CPU, "-Dsunda.cache=" + folder, "-version").assertFailsWith(fault);
     }
 
     @Test

@@ -2,20 +2,26 @@ package sunda;
 
 import java.io.File;
 import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.function.Consumer;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedOutputStream;
 import java.util.zip.ZipEntry;
 
-/** Keeps unpacked libraries between runs, as inflating the compiler takes a quarter of a second. */
+/** Keeps unpacked libraries between runs, so that processes share one copy and need not write it. */
 final class LibraryCache {
     private static final int KEPT_FILES = 4;
     private static final int BUFFER_BYTES = 1 << 18;
+    /** The CRC-32 of any bytes that end with their own, in little-endian order. The loader ignores that ending. */
+    private static final long INTACT = 0x2144DF1C;
 
     private LibraryCache() {
     }
@@ -28,7 +34,7 @@ final class LibraryCache {
                 return false;
             }
             Path file = folder.resolve(Long.toHexString(entry.getCrc()) + "-" + Unpacker.fileName(entry));
-            if (!isIntact(file.toFile(), entry)) {
+            if (!isIntact(file.toFile())) {
                 unpack(entry, file);
                 evict(folder.toFile());
             }
@@ -56,8 +62,8 @@ final class LibraryCache {
     }
 
     /** Loading a damaged library could crash the JVM. */
-    private static boolean isIntact(File file, ZipEntry entry) throws IOException {
-        if (file.length() != entry.getSize()) {
+    private static boolean isIntact(File file) throws IOException {
+        if (!file.isFile()) {
             return false;
         }
         CRC32 checksum = new CRC32();
@@ -67,14 +73,18 @@ final class LibraryCache {
                 checksum.update(buffer, 0, count);
             }
         }
-        return checksum.getValue() == entry.getCrc();
+        return checksum.getValue() == INTACT;
     }
 
     /** Other processes see the whole file or none of it, and keep the one that they have loaded. */
     private static void unpack(ZipEntry entry, Path file) throws IOException {
         Path partial = Files.createFile(file.resolveSibling("partial-" + System.nanoTime()), Unpacker.PRIVATE);
         try {
-            Unpacker.copy(entry, partial);
+            try (var to = new CheckedOutputStream(new FileOutputStream(partial.toFile()), new CRC32())) {
+                Unpacker.copy(entry, to);
+                int checksum = (int) to.getChecksum().getValue();
+                to.write(ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(checksum).array());
+            }
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(partial);

@@ -25,6 +25,9 @@ final class Unpacker implements BiConsumer<String, Consumer<String>> {
             PosixFilePermissions.asFileAttribute(Set.of(PosixFilePermission.OWNER_READ,
                     PosixFilePermission.OWNER_WRITE, PosixFilePermission.OWNER_EXECUTE));
 
+    /** Inflating the compiler would take several times as long. The hook holds the decoder, so it is not packed. */
+    private static final String PACKED = ".lz4";
+
     private final String cacheFolder;
 
     /** The folder is null if the cache is off. */
@@ -65,20 +68,25 @@ final class Unpacker implements BiConsumer<String, Consumer<String>> {
 
     private static ZipEntry find(String library) {
         try {
-            return Resources.entry("sunda/native/" + platform() + "/" + library);
+            String suffix = Hook.LIBRARY.equals(library) ? "" : PACKED;
+            return Resources.entry("sunda/native/" + platform() + "/" + library + suffix);
         } catch (IOException e) {
             throw new UnsatisfiedLinkError(e.getMessage());
         }
     }
 
-    static void copy(ZipEntry entry, Path file) throws IOException {
-        try (InputStream from = Resources.open(entry); OutputStream to = new FileOutputStream(file.toFile())) {
-            from.transferTo(to);
+    static void copy(ZipEntry entry, OutputStream to) throws IOException {
+        try (InputStream from = Resources.open(entry)) {
+            if (entry.getName().endsWith(PACKED)) {
+                Hook.unpack(from, to);
+            } else {
+                from.transferTo(to);
+            }
         }
     }
 
     static String fileName(ZipEntry entry) {
-        return new File(entry.getName()).getName();
+        return new File(entry.getName()).getName().replace(PACKED, "");
     }
 
     /** As {@code uname -sm} has it. */
@@ -93,7 +101,9 @@ final class Unpacker implements BiConsumer<String, Consumer<String>> {
         Path folder = Files.createDirectory(parent.resolve("sunda-" + System.nanoTime()), PRIVATE);
         Path file = folder.resolve(fileName(entry));
         try {
-            copy(entry, file);
+            try (OutputStream to = new FileOutputStream(file.toFile())) {
+                copy(entry, to);
+            }
             loader.accept(file.toString());
         } finally {
             file.toFile().delete();
