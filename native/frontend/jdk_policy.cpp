@@ -111,6 +111,14 @@ bool belongs_on_host(const Method& method) {
           }).is_compiled;
 }
 
+// These make a growing buffer if a stream's size is unknown, and trim an array that is not full.
+bool seldom_jumps(const Method& method) {
+  if (!method.owner->name.starts_with("java/util/stream/Nodes")) return false;
+  const bool makes_builder = method.name == "builder" || method.name.ends_with("Builder");
+  return (makes_builder && method.descriptor.starts_with("(J")) ||
+         (method.name == "asPrimitiveArray" && method.owner->name.ends_with("ArrayNode"));
+}
+
 bool keeps_receiver_to_itself(const Method& method) {
   constexpr std::array<std::string_view, 4> kOwners = {"java/lang/StringBuffer", "java/util/Random",
                                                        "java/util/Stack", "java/util/Vector"};

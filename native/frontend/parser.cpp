@@ -6,6 +6,7 @@
 #include "frontend/capture.h"
 #include "frontend/inlining.h"
 #include "frontend/instructions.h"
+#include "frontend/jdk_policy.h"
 #include "frontend/join.h"
 #include "frontend/objects.h"
 #include "frontend/real_calls.h"
@@ -200,14 +201,26 @@ class MethodParser {
     waiting_[block].push_back(std::move(path));
   }
 
+  /// Gives the condition of a jump, or false after a guard that it is.
+  Value* guess(Path& path, Value* condition) const {
+    if (condition->is_const() || !seldom_jumps(method_) ||
+        path.unit().request.profile.failed_hoists.contains(path.position())) {
+      return condition;
+    }
+    path.guard(path.negate(condition), ExitReason::kHoistedCheck, "takes a rare branch of the JDK");
+    return path.truth(false);
+  }
+
   void parse_if(Path& path, const Instruction& instruction) {
     const bool has_two = instruction.op == Bytecode::kIfCompare;
-    Value* right = has_two ? path.pop() : path.constant(path.peek()->type, 0);
-    Value* left = path.pop();
+    Value* right = has_two ? path.peek() : path.constant(path.peek()->type, 0);
+    Value* left = path.peek(has_two ? 1 : 0);
     const auto predicate = static_cast<Predicate>(instruction.condition);
     const bool on_references = left->type == Type::kRef;
     Value* condition =
         on_references ? is_same_object(path, left, right) : path.compare(predicate, left, right);
+    if (!on_references) condition = guess(path, condition);
+    path.drop(has_two ? 2 : 1);
     // For references, the condition is equality whichever way the instruction asks.
     int if_true = instruction.operand, if_false = path.frame().pc + 1;
     if (on_references && predicate == Predicate::kNe) std::swap(if_true, if_false);

@@ -24,6 +24,13 @@ TEST(EscapeAnalysis, RemovesAValueThatIsMergedWithNull) {
     b[i] = best == null ? -1 : best.y();)java"));
 }
 
+TEST(EscapeAnalysis, RemovesTheBuilderOfASizedStream) {
+  const Compiled compiled("kept[i] = java.util.Arrays.stream(m[i]).map(k -> k * i).toArray();",
+                          kClasses);
+  EXPECT_EQ(compiled.count(ir::Op::kNew), 0);
+  EXPECT_EQ(compiled.count(ir::Op::kNewArray), 1);
+}
+
 TEST(EscapeAnalysis, RemovesMutableObjectsIteratorsBoxesAndLambdas) {
   EXPECT_FALSE(allocates(R"java(
     Counter sum = new Counter();
