@@ -4,7 +4,7 @@
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 
-#include "codegen/gpu/sharing/sharing.h"
+#include "codegen/sharing/sharing.h"
 #include "device_code/abi.h"
 
 namespace sunda::codegen {

@@ -11,7 +11,7 @@
 #include "codegen/bind_group.h"
 #include "codegen/disk_cache.h"
 #include "codegen/gpu/nvptx.h"
-#include "codegen/gpu/sharing/sharing.h"
+#include "codegen/sharing/sharing.h"
 #include "codegen/link.h"
 #include "codegen/llvm_thread.h"
 #include "codegen/machine.h"
@@ -83,7 +83,7 @@ class Compilation {
   std::string cache_key() const {
     std::string key =
         fmt::format("{} {} {} {} {} {} {}\n", machine_->getTargetCPU().str(),
-                    machine_->getTargetFeatureString().str(), target_.widen, target_.is_rival,
+                    machine_->getTargetFeatureString().str(), target_.widen, static_cast<int>(target_.form),
                     target_.polls, settings().test.lanes, argument_bytes_);
     raw_string_ostream stream(key);
     WriteBitcodeToFile(module_, stream);
@@ -102,7 +102,7 @@ class Compilation {
     mark_items(module_);
     simplify(module_, *machine_);
     write_module("scalar");
-    const bool shares_loops = share_loops(kernel(), abi::kWarpLanes);
+    const bool shares_loops = add_shared_form(kernel(), abi::kWarpLanes);
     bind_group_to_warp(module_);
     make_gpu_entry(kernel(), argument_bytes_);
     finish_for_gpu(module_, *machine_);
@@ -121,9 +121,16 @@ class Compilation {
       bind_group_to_thread(module_);
     }
     set_host_attributes();
+    const bool shares_loops = target_.form == Form::kByIteration;
+    if (shares_loops) mark_items(module_);
     simplify(module_, *machine_);
+    if (shares_loops) {
+      if (!try_widening || !change_to_shared_form(kernel())) return {};
+      tidy_up(module_, *machine_);
+    }
     const Widening widening = try_widening ? widen_kernel() : Widening{};
     const int lanes = widening.lanes;
+    if (shares_loops && lanes == 1) return {};
     // `sim` tests what is done to a GPU's loops.
     const auto finish = lanes > 1 ? finish_widened : target_.widen ? finish_scalar : finish_for_gpu;
     finish(module_, *machine_);
@@ -131,12 +138,15 @@ class Compilation {
     check("host");
     const std::string object = emit(CodeGenFileType::ObjectFile);
     dump_.write("o", object);
-    return {object, lanes, false, widening.is_close_call};
+    return {object, shares_loops ? 1 : lanes, false, widening.is_close_call};
   }
 
   Widening widen_kernel() {
     write_module("scalar");
-    Widening widening = widen(module_, *machine_, settings().test.lanes, target_.is_rival);
+    const Attitude attitude = target_.form == Form::kByIteration ? Attitude::kWidenAnyway
+                              : target_.form == Form::kDefiant   ? Attitude::kDefy
+                                                                 : Attitude::kFollow;
+    Widening widening = widen(module_, *machine_, settings().test.lanes, attitude);
     if (widening.lanes == 1) trace("the kernel stays scalar: {}", widening.declined);
     bind_group_to_thread(module_);
     set_host_attributes();

@@ -12,7 +12,7 @@ class Module;
 namespace sunda::codegen {
 
 struct MachineCode {
-  std::string bytes;  ///< PTX, or an object file.
+  std::string bytes;  ///< PTX, or an object file. Empty if `Form::kByIteration` cannot be had.
   int lanes = 1;
   bool shares_loops = false, is_close_call = false;
 };

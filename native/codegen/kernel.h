@@ -1,6 +1,7 @@
 // The face of code generation. It includes none of LLVM's headers.
 #pragma once
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "compiler/footprint.h"
@@ -8,14 +9,21 @@
 
 namespace sunda {
 
+/// How a kernel uses the host's vector lanes.
+enum class Form : uint8_t {
+  kLikeliest,    ///< One of the others, which the compiler chooses.
+  kByItem,       ///< An item in each lane, unless the estimates favour scalar code.
+  kDefiant,      ///< The opposite of what those estimates advise.
+  kByIteration,  ///< One item at a time, with an iteration of its loops in each lane.
+};
+
 struct Target {
   enum class Machine : uint8_t { kHost, kNvptx };
   Machine machine = Machine::kHost;
   int compute_capability = 0;  ///< For kNvptx: 90 for an H100.
-  /// For kHost: run one item in each vector lane where that is likely to be faster.
+  /// For kHost: use the vector units.
   bool widen = false;
-  /// Does the opposite of what the estimates advise about widening.
-  bool is_rival = false;
+  Form form = Form::kLikeliest;
   /// Works on pinned Java arrays, and marks no dirty maps.
   bool in_place = false;
   /// Its pins hold up the collector, so it stops at safepoints, where the arrays may move.
@@ -31,8 +39,8 @@ struct Kernel {
   /// Given chunks of fewer items than lanes, a group runs one item at a time, and its lanes share
   /// the item's loops. That is faster when the items are too few to fill the device.
   bool shares_loops = false;
-  /// Only timing can tell whether `Target::is_rival` would give a faster kernel.
-  bool is_close_call = false;
+  /// A form of which only timing can tell whether it is faster.
+  std::optional<Form> rival;
   Target target;
   Proofs assumed;
   KernelTraits traits;

@@ -124,6 +124,10 @@ void simplify(Module& module, TargetMachine& machine) {
                    number_values(), DSEPass(), ADCEPass(), InstCombinePass(), SimplifyCFGPass()));
 }
 
+void tidy_up(Module& module, TargetMachine& machine) {
+  inline_and_run(module, machine, on_functions(tidy(), on_loops_with_memory(hoist_invariants()), ADCEPass()));
+}
+
 void finish_scalar(Module& module, TargetMachine& machine) {
   if (is_huge(module)) return inline_and_run(module, machine, on_functions(tidy()));
   inline_and_run(

@@ -13,6 +13,9 @@ namespace sunda::codegen {
 /// their counters, as widening prefers.
 void simplify(llvm::Module& module, llvm::TargetMachine& machine);
 
+/// For a simplified module that has gained variables and invariants.
+void tidy_up(llvm::Module& module, llvm::TargetMachine& machine);
+
 /// Each of these takes a simplified module, and readies it for the back end.
 void finish_scalar(llvm::Module& module, llvm::TargetMachine& machine);
 void finish_widened(llvm::Module& module, llvm::TargetMachine& machine);

@@ -9,10 +9,9 @@
 namespace sunda {
 namespace {
 
-/// Slices in flight: enough that uploads, kernels, downloads and commits each have one to work on,
-/// and few enough that each has a hardware queue of its own.
-constexpr int kSlots = 6;
-constexpr int64_t kUsualSlices = 16, kMostSlices = 128;
+/// Slices in flight: enough that uploads, kernels, downloads and commits each have some to work on.
+constexpr int kSlots = 12;
+constexpr int64_t kUsualSlices = 64, kMostSlices = 128;
 /// Each slice of a fold adds its lanes' partials.
 constexpr int64_t kMostFoldingSlices = 8;
 

@@ -103,10 +103,11 @@ Variant::Kernels& Variant::make_kernel(Device& device, const Target& target, con
   };
   const auto load_first = [&](Kernel kernel) {
     std::function<std::unique_ptr<const LoadedKernel>()> make_rival;
-    if (kernel.is_close_call && target.in_place) {
-      make_rival = [this, &device, rival = target, assumed = kernel.assumed]() mutable {
+    if (kernel.rival && target.in_place) {
+      Target rival = target;
+      rival.form = *kernel.rival;
+      make_rival = [this, &device, rival, assumed = kernel.assumed] {
         const Stopwatch rival_watch;
-        rival.is_rival = true;
         return load(device, generate(program_, assumed, rival), rival_watch);
       };
     }
@@ -119,9 +120,9 @@ Variant::Kernels& Variant::make_kernel(Device& device, const Target& target, con
 std::unique_ptr<const LoadedKernel> Variant::load(Device& device, Kernel kernel,
                                                   const Stopwatch& watch) const {
   auto loaded = std::make_unique<const LoadedKernel>(device, program_, std::move(kernel));
-  trace("program {}: compiled for {}{} in {:.1f} ms, with {} lanes", number_, device.traits().kind,
+  trace("program {}: compiled for {}{} in {:.1f} ms, with {}", number_, device.traits().kind,
         loaded->kernel.target.in_place ? " in place" : "", to_milliseconds(watch.elapsed()),
-        loaded->kernel.lanes);
+        loaded->kernel.target.form == Form::kByIteration ? "an iteration in each lane" : fmt::format("{} lanes", loaded->kernel.lanes));
   return loaded;
 }
 

@@ -58,17 +58,15 @@ Constant* nowhere(Instruction& user) {
 Value* clamp_to_arena(IRBuilder<>& builder, Value* object) {
   using namespace PatternMatch;
   auto* element = dyn_cast<GetElementPtrInst>(object);
-  Value *member = nullptr, *handle = nullptr;
+  Value* handle = nullptr;
   if (element == nullptr || element->getNumIndices() != 1 ||
       !element->getSourceElementType()->isIntegerTy(8 * abi::kHandleBytes) ||
-      !match(element->getOperand(0), m_IntToPtr(m_Load(m_Value(member)))) ||
       !match(element->getOperand(1), m_ZExt(m_Value(handle))) ||
       !handle->getType()->isIntegerTy(8 * sizeof(abi::Handle))) {
     return nullptr;
   }
-  int64_t offset = 0;
-  Value* launch = GetPointerBaseWithConstantOffset(member, offset, element->getDataLayout());
-  if (!isa<Argument>(launch) || offset != offsetof(abi::Launch, arena)) return nullptr;
+  Value* launch = launch_of_arena(element->getOperand(0));
+  if (launch == nullptr) return nullptr;
   LoadInst* end = builder.CreateLoad(
       handle->getType(),
       builder.CreatePtrAdd(launch, builder.getInt64(offsetof(abi::Launch, pool_end))));

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "codegen/gpu/loop_facts.h"
+#include "codegen/loop_facts.h"
 
 namespace llvm {
 class LoopInfo;

@@ -1,5 +1,6 @@
 #include "codegen/lowering/emitter.h"
 
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
 #include "codegen/lowering/aliasing.h"
@@ -66,6 +67,11 @@ BasicBlock* Emitter::new_block() { return BasicBlock::Create(Context, "", &funct
 
 Value* Emitter::at(Value* address, uint64_t offset) {
   return offset == 0 ? address : CreateConstInBoundsGEP1_64(getInt8Ty(), address, offset);
+}
+
+MDNode* Emitter::odds(bool usual) {
+  MDBuilder builder(getContext());
+  return usual ? builder.createLikelyBranchWeights() : builder.createUnlikelyBranchWeights();
 }
 
 Value* Emitter::only_if(Value* condition, function_ref<Value*()> body, MDNode* odds) {

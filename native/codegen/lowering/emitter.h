@@ -31,6 +31,8 @@ class Emitter : public llvm::IRBuilder<> {
   llvm::Value* call(llvm::StringRef name, llvm::Type* result,
                     llvm::ArrayRef<llvm::Value*> arguments);
   llvm::BasicBlock* new_block();
+  /// For a branch whose condition nearly always has this value.
+  llvm::MDNode* odds(bool usual);
   /// Builds a branch round `body`. Gives that one's result, if it has one, or zero if it is
   /// skipped.
   llvm::Value* only_if(llvm::Value* condition, llvm::function_ref<llvm::Value*()> body,

@@ -4,11 +4,11 @@
 // status is 0, or else the exit that began the unwinding, plus one, with a class id above it.
 #include "codegen/lowering/lower.h"
 
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
 #include "codegen/lowering/aliasing.h"
 #include "codegen/lowering/operations.h"
+#include "codegen/lowering/polls.h"
 #include "compiler/interval.h"
 #include "device_code/lane.h"
 #include "support/settings.h"
@@ -30,7 +30,6 @@ enum Fixed : uint8_t {
   kFixedCount
 };
 
-constexpr uint32_t kGuardOdds = 2000;
 constexpr int kClassShift = 16;
 
 /// What the functions of one program share.
@@ -71,6 +70,7 @@ class FunctionLowering {
   void run() {
     define_arguments();
     addresses_.emplace(b_, source_);
+    polls_.emplace(b_, *addresses_, source_);
     for (size_t k = 0; k < source_.blocks.size(); k++) starts_.push_back(b_.new_block());
     b_.CreateBr(starts_[0]);
     for (const ir::Block* block : source_.blocks) {
@@ -80,6 +80,7 @@ class FunctionLowering {
       for (const ir::Value* phi : make_range(block->values.begin(), body)) {
         b_.define(*phi, b_.CreatePHI(type_of(*phi), phi->args.size()));
       }
+      polls_->enter(*block);
       for (const ir::Value* value : block->values) {
         if (!value->is(Op::kPhi)) b_.define(*value, lower(*value));
         addresses_->define(*value);
@@ -87,6 +88,7 @@ class FunctionLowering {
       ends_.push_back(b_.GetInsertBlock());
     }
     for (const ir::Block* block : source_.blocks) fill_phis(*block);
+    polls_->finish(starts_, ends_);
   }
 
  private:
@@ -136,7 +138,7 @@ class FunctionLowering {
       case Op::kHasStack: return has_stack();
       case Op::kCall: return call(value);
       case Op::kResult: return b_.CreateExtractValue(b_[value.args[0]], 1 + value.bits);
-      case Op::kPoll: poll(value); break;
+      case Op::kPoll: polls_->lower(value); break;
       case Op::kGuard: guard(value); break;
       case Op::kExit: leave(*value.exit, status_of(*value.exit)); break;
       case Op::kReturn: is_item_ ? end_item(value) : give(b_.getInt32(0), &value); break;
@@ -146,19 +148,6 @@ class FunctionLowering {
       default: return lower_heap_operation(b_, *addresses_, value);
     }
     return nullptr;
-  }
-
-  void poll(const ir::Value& value) {
-    if (!unit_.kernel.target.polls || b_.is_proved(value, kBrief)) return;
-    const auto pause = [&] {
-      b_.call("sunda_pause", b_.getVoidTy(), b_.launch);
-      addresses_->reload(value);
-      return nullptr;
-    };
-    Value* control = b_.CreateIntToPtr(
-        b_.launch_member(offsetof(abi::Launch, control), b_.getInt64Ty()), b_.getPtrTy());
-    b_.only_if(b_.call("sunda_must_pause", b_.getInt1Ty(), control), pause,
-               MDBuilder(b_.getContext()).createBranchWeights(1, kGuardOdds));
   }
 
   void branch(const ir::Value& value) {
@@ -203,7 +192,7 @@ class FunctionLowering {
   void leave_unless(Value* condition, const ir::Exit& exit, Value* status) {
     BasicBlock *passed = b_.new_block(), *failed = b_.new_block();
     b_.CreateCondBr(condition, passed, failed,
-                    MDBuilder(b_.getContext()).createBranchWeights(kGuardOdds, 1));
+                    b_.odds(true));
     b_.SetInsertPoint(failed);
     leave(exit, status != nullptr ? status : status_of(exit));
     b_.SetInsertPoint(passed);
@@ -276,6 +265,7 @@ class FunctionLowering {
   const bool is_item_;
   Emitter b_;
   std::optional<ArrayAddresses> addresses_;
+  std::optional<Polls> polls_;
   /// The first and last LLVM block of each IR block.
   std::vector<BasicBlock*> starts_, ends_;
   /// As the item finds them.

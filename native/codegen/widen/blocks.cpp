@@ -79,6 +79,7 @@ class BlockWidener {
       case GroupCall::kLanes: return b_.getInt32(b_.width);
       case GroupCall::kBatch:
       case GroupCall::kBroadcast: return b_.in_lane(call.getArgOperand(0), b_.getInt32(0));
+      case GroupCall::kAnyLane: return b_.any(b_.where(b_.lanes(call.getArgOperand(0))));
       case GroupCall::kCallHost: {
         Value* function = b_.CreateIntToPtr(argument(0), b_.getPtrTy());
         return b_.CreateCall(FunctionType::get(b_.getVoidTy(), b_.getInt64Ty(), false), function,

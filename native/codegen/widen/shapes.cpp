@@ -63,6 +63,7 @@ GroupCall group_call(const Value& value) {
       .Case("sunda_lanes", GroupCall::kLanes)
       .Case("sunda_batch", GroupCall::kBatch)
       .Case("sunda_broadcast", GroupCall::kBroadcast)
+      .Case("sunda_any_lane", GroupCall::kAnyLane)
       .Case("sunda_call_host", GroupCall::kCallHost)
       .Case("sunda_stack_pointer", GroupCall::kStackPointer)
       .Default(GroupCall::kNone);

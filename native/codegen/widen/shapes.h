@@ -19,6 +19,7 @@ enum class GroupCall : uint8_t {
   kLanes,
   kBatch,
   kBroadcast,
+  kAnyLane,
   kCallHost,
   kStackPointer
 };

@@ -1,6 +1,7 @@
 // Whole-function vectorisation: turns code for one lane of a group (device_code/group.h) into code
 // that runs a whole group on the vector units.
 #pragma once
+#include <cstdint>
 #include <string>
 
 namespace llvm {
@@ -9,6 +10,9 @@ class TargetMachine;
 }  // namespace llvm
 
 namespace sunda::codegen {
+
+/// Whether to widen, given what the costs advise.
+enum class Attitude : uint8_t { kFollow, kDefy, kWidenAnyway };
 
 struct Widening {
   int lanes = 1;
@@ -21,13 +25,12 @@ struct Widening {
 /// vectorisers nor its unroller have seen, and in which the functions of group.h are only declared.
 ///
 /// `forced_lanes` is 0 to let the costs of `machine` decide, or else a power of two up to 64.
-/// `defies_costs` takes the choice that they reject.
 ///
 /// With more than one lane, the only one of them that the kernel still calls is
 /// `sunda_stack_pointer`. The code then wants cleaning up: SROA, InstCombine,
 /// SimplifyCFG, EarlyCSE, LICM, GlobalDCE. With one lane, the module means what it meant before.
 Widening widen(llvm::Module& module, llvm::TargetMachine& machine, int forced_lanes = 0,
-               bool defies_costs = false);
+               Attitude attitude = Attitude::kFollow);
 
 /// The last step before the back end. Where the machine has no mask registers, it keeps masks in
 /// whole lanes from block to block: the back end would pack and unpack them at every edge.

@@ -1,5 +1,5 @@
 // Runs the shared body on the host, with a thread for each lane, against the kernel as it was.
-#include "codegen/gpu/sharing/sharing.h"
+#include "codegen/sharing/sharing.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -110,6 +110,9 @@ std::string threads_as_lanes() {
         %lane = call i32 inttoptr (i64 {} to ptr)()
         ret i32 %lane
       }}
+      define i32 @thread.sunda_lanes() {{
+        ret i32 {}
+      }}
       define i64 @thread.sunda_broadcast(i64 %own) {{
         %first = call i64 inttoptr (i64 {} to ptr)(i64 %own)
         ret i64 %first
@@ -124,7 +127,7 @@ std::string threads_as_lanes() {
         call void inttoptr (i64 {} to ptr)()
         ret void
       }})",
-                     reinterpret_cast<uintptr_t>(lane), reinterpret_cast<uintptr_t>(broadcast),
+                     reinterpret_cast<uintptr_t>(lane), kLanes, reinterpret_cast<uintptr_t>(broadcast),
                      reinterpret_cast<uintptr_t>(any_lane),
                      reinterpret_cast<uintptr_t>(synchronise));
 }
@@ -134,8 +137,8 @@ std::unique_ptr<HostCode> load_shared(const std::string& text) {
     text_lowering(text + threads_as_lanes())(module);
     mark_items(module);
     simplify(module, *create_machine(processor_for({})));
-    EXPECT_TRUE(share_loops(*module.getFunction(abi::kKernelName), kLanes));
-    for (const std::string name : {"sunda_lane", "sunda_broadcast", kSynchronise, kAnyLane}) {
+    EXPECT_TRUE(add_shared_form(*module.getFunction(abi::kKernelName), kLanes));
+    for (const std::string name : {"sunda_lane", "sunda_lanes", "sunda_broadcast", kSynchronise, kAnyLane}) {
       if (llvm::Function* declared = module.getFunction(name))
         declared->replaceAllUsesWith(module.getFunction("thread." + name));
     }
@@ -193,8 +196,12 @@ TEST(Sharing, GivesTheSameMemoryForAnyLengthAndOverlap) {
 
 TEST(Sharing, LoadsFromAnywhereSeeEarlierIterations) {
   expect_same_memory(kernel_with(R"(
-      %place = urem i32 %old, 7
-      %anywhere = getelementptr i32, ptr %other, i32 %place
+      %is_same = icmp slt i32 %shift, 1
+      %gap = select i1 %is_same, i64 0, i64 1000
+      %elements = add i64 %control, %gap
+      %array = inttoptr i64 %elements to ptr
+      %place = urem i32 %old, 100
+      %anywhere = getelementptr i32, ptr %array, i32 %place
       %found = load i32, ptr %anywhere
       %out = add i32 %found, 1)"));
 }

@@ -9,9 +9,9 @@ final class SundaEngineCosts {
 
     /** No device can gain on a call that is shorter. */
     private static final double LEAST_GAINFUL_NANOS = 15_000;
-    /** The best that a GPU can do: a launch, and the bus at full speed. */
+    /** The best that a GPU can do: a launch, and copies through pinned buffers at full speed. */
     private static final double GPU_LAUNCH_NANOS = 30_000;
-    private static final double GPU_BYTES_PER_NANO = 42;
+    private static final double GPU_BYTES_PER_NANO = 35;
     /** A place that is so many times slower than another is not just cold. */
     private static final double CLEARLY_SLOWER = 8;
     /** The most that the CPU has been seen to gain on the JVM, with a margin. */

@@ -1,4 +1,4 @@
-#include "codegen/gpu/loop_facts.h"
+#include "codegen/loop_facts.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/MemoryLocation.h>
@@ -6,8 +6,11 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/ProfDataUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+#include "device_code/abi.h"
 
 namespace sunda::codegen {
 namespace {
@@ -32,11 +35,15 @@ bool bounds_a_counter(Value* condition, const Loop& loop, ScalarEvolution& evolu
       return part->getType()->isIntegerTy(1) && bounds_a_counter(part, loop, evolution);
     });
   }
-  return any_of(test->operands(), [&](Value* side) {
+  return any_of(test->operands(), [&](const Use& side) {
     const SCEV* value = evolution.getSCEV(side);
     while (const auto* cast = dyn_cast<SCEVCastExpr>(value)) value = cast->getOperand();
     const auto* path = dyn_cast<SCEVAddRecExpr>(value);
-    return path != nullptr && path->getLoop() == &loop;
+    // A length that is loaded anew tells nothing.
+    const SCEV* bound = evolution.getSCEV(test->getOperand(1 - side.getOperandNo()));
+    const bool is_telling = !isa<SCEVUnknown>(bound) || evolution.isLoopInvariant(bound, &loop) ||
+                            evolution.getUnsignedRangeMax(bound).ult(INT32_MAX);
+    return path != nullptr && path->getLoop() == &loop && is_telling;
   });
 }
 
@@ -47,6 +54,16 @@ Place place_of_pointer(const Value* pointer) {
   getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
   return all_equal(map_range(objects, place_of_object)) ? place_of_object(objects.front())
                                                         : Place::kUnknown;
+}
+
+Value* launch_of_arena(Value* base) {
+  using namespace PatternMatch;
+  Value* member = nullptr;
+  if (!match(base, m_IntToPtr(m_Load(m_Value(member))))) return nullptr;
+  int64_t offset = 0;
+  Value* launch =
+      GetPointerBaseWithConstantOffset(member, offset, cast<Instruction>(base)->getDataLayout());
+  return isa<Argument>(launch) && offset == offsetof(abi::Launch, arena) ? launch : nullptr;
 }
 
 Place place_of(const Instruction& access) {

@@ -1,7 +1,7 @@
-// In the second body every lane runs all the code outside the shared loops, as a group of one. Only
+// In the shared form every lane runs all the code outside the shared loops, as a group of one. Only
 // lane 0 writes global memory there, and the others take what it reads, so all compute the same
-// values and take the same branches.
-#include "codegen/gpu/sharing/sharing.h"
+// values and take the same branches. Widening does as much for plain accesses by itself.
+#include "codegen/sharing/sharing.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -18,7 +18,7 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "codegen/gpu/sharing/shared_loop.h"
+#include "codegen/sharing/shared_loop.h"
 #include "device_code/abi.h"
 
 namespace sunda::codegen {
@@ -89,8 +89,9 @@ void make_group_of_one(Function& body) {
 /// Chooses the loops to share, and the accesses to leave to lane 0.
 class Planner {
  public:
-  explicit Planner(Function& body)
+  Planner(Function& body, bool is_for_vectors)
       : body_(body),
+        is_for_vectors_(is_for_vectors),
         library_(library_names_),
         assumptions_(body),
         dominators_(body),
@@ -110,20 +111,30 @@ class Planner {
     if (!all_of(loops_, [&](Loop* loop) { return choose_within(*loop); }) || chosen_.empty()) {
       return false;
     }
+    const auto is_plain = [](const std::unique_ptr<IndependentLoop>& shared) {
+      return shared->outputs().empty() || (shared->loop().isInnermost() && !shared->is_tentative());
+    };
+    if (is_for_vectors_ && all_of(chosen_, is_plain)) return false;
     return all_of(instructions(body_), [&](Instruction& access) { return place(access); });
   }
 
-  void apply(int lanes) {
+  void apply() {
     std::vector<SharedLoop> shared;
     shared.reserve(chosen_.size());
-    for (const auto& loop : chosen_) shared.emplace_back(*loop, evolution_);
+    for (const auto& loop : chosen_) shared.emplace_back(*loop, evolution_, is_copied(*loop));
     IRBuilder<> builder(&*body_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     Value* lane = call_group(builder, "sunda_lane", builder.getInt32Ty());
+    Value* lanes = call_group(builder, "sunda_lanes", builder.getInt32Ty());
     for (const SharedLoop& loop : shared) loop.distribute(lane, lanes);
     for (Instruction* access : first_lane_accesses_) leave_to_first_lane(*access, lane);
   }
 
  private:
+  /// A vector's lanes stay in step only in a copy.
+  bool is_copied(const IndependentLoop& loop) const {
+    return is_for_vectors_ || loop.is_tentative();
+  }
+
   /// Takes the outermost loops that it can. False if a long loop would be left for each lane to
   /// repeat, with nothing shared inside it.
   bool choose_within(Loop& loop) {
@@ -148,21 +159,21 @@ class Planner {
 
   /// False for an effect that the lanes cannot agree on.
   bool place(Instruction& access) {
-    // Of a tentative loop, the lanes share a copy.
     const auto is_shared_in = [&](const std::unique_ptr<IndependentLoop>& shared) {
-      return shared->loop().contains(&access) && !shared->is_tentative();
+      return shared->loop().contains(&access) && !is_copied(*shared);
     };
     if (!access.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&access) ||
-        isa<FenceInst>(access) || callee_of(access) == kItemMark ||
+        isa<FenceInst>(access) || callee_of(access) == kItemMark || callee_of(access) == "sunda_call_host" ||
         any_of(chosen_, is_shared_in)) {
       return true;
     }
     const Place place = place_of(access);
-    if (place == Place::kGlobal) first_lane_accesses_.push_back(&access);
+    if (place == Place::kGlobal && (!is_for_vectors_ || access.isAtomic())) first_lane_accesses_.push_back(&access);
     return place != Place::kUnknown && !access.getType()->isVectorTy();
   }
 
   Function& body_;
+  const bool is_for_vectors_;
   TargetLibraryInfoImpl library_names_;
   TargetLibraryInfo library_;
   AssumptionCache assumptions_;
@@ -176,12 +187,17 @@ class Planner {
   std::vector<Instruction*> first_lane_accesses_;
 };
 
-bool turn_into_shared_body(Function& body, int lanes) {
-  make_group_of_one(body);
-  Planner planner(body);
-  if (!planner.plan()) return false;
-  planner.apply(lanes);
-  return true;
+/// Null if the kernel does not suit it.
+Function* copy_in_shared_form(Function& kernel, bool is_for_vectors) {
+  ValueToValueMapTy copies;
+  Function* body = CloneFunction(&kernel, copies);
+  make_group_of_one(*body);
+  if (Planner planner(*body, is_for_vectors); planner.plan()) {
+    planner.apply();
+    return body;
+  }
+  body->eraseFromParent();
+  return nullptr;
 }
 
 void divert_small_chunks(Function& kernel, Function& body, int lanes) {
@@ -198,11 +214,11 @@ void divert_small_chunks(Function& kernel, Function& body, int lanes) {
   ReplaceInstWithInst(end, ReturnInst::Create(kernel.getContext()));
 }
 
-void remove_marks(Module& module) {
-  Function* mark = module.getFunction(kItemMark);
-  if (mark == nullptr) return;
-  for (User* user : make_early_inc_range(mark->users())) cast<Instruction>(user)->eraseFromParent();
-  mark->eraseFromParent();
+void remove_calls(Module& module, StringRef name) {
+  Function* callee = module.getFunction(name);
+  if (callee == nullptr) return;
+  for (User* user : make_early_inc_range(callee->users())) cast<Instruction>(user)->eraseFromParent();
+  callee->eraseFromParent();
 }
 
 }  // namespace
@@ -218,19 +234,24 @@ void mark_items(Module& module) {
   marking->addFnAttr(Attribute::WillReturn);
 }
 
-bool share_loops(Function& kernel, int lanes) {
-  ValueToValueMapTy copies;
-  Function* body = CloneFunction(&kernel, copies);
-  const bool shares = turn_into_shared_body(*body, lanes);
-  if (shares) {
-    body->setLinkage(GlobalValue::InternalLinkage);
-    body->addFnAttr(Attribute::AlwaysInline);
-    divert_small_chunks(kernel, *body, lanes);
-  } else {
-    body->eraseFromParent();
-  }
-  remove_marks(*kernel.getParent());
-  return shares;
+bool add_shared_form(Function& kernel, int lanes) {
+  Function* body = copy_in_shared_form(kernel, /*is_for_vectors=*/false);
+  remove_calls(*kernel.getParent(), kItemMark);
+  if (body == nullptr) return false;
+  body->setLinkage(GlobalValue::InternalLinkage);
+  body->addFnAttr(Attribute::AlwaysInline);
+  divert_small_chunks(kernel, *body, lanes);
+  return true;
+}
+
+bool change_to_shared_form(Function& kernel) {
+  Function* body = copy_in_shared_form(kernel, /*is_for_vectors=*/true);
+  remove_calls(*kernel.getParent(), kItemMark);
+  if (body == nullptr) return false;
+  remove_calls(*kernel.getParent(), kSynchronise);
+  body->takeName(&kernel);
+  kernel.eraseFromParent();
+  return true;
 }
 
 }  // namespace sunda::codegen

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "codegen/gpu/loop_facts.h"
+#include "codegen/loop_facts.h"
 
 namespace llvm {
 class AAResults;
@@ -23,10 +23,24 @@ class IndependentLoop {
     llvm::AAResults& aliases;
   };
 
-  /// A load that must not start in the `size` bytes from `begin`, which the loop stores to.
+  /// The bytes that one access touches over all the iterations.
+  struct Span {
+    const llvm::SCEV *first, *step;
+    llvm::Type* type;
+    bool operator==(const Span&) const = default;
+  };
+
+  /// A series of places, each of which one iteration stores to and no other touches.
+  struct Output {
+    Span span;
+    std::vector<llvm::StoreInst*> stores;
+    std::vector<llvm::LoadInst*> loads;
+  };
+
+  /// A load that could be anywhere in its array, which therefore must not be one that is stored to.
   struct Hazard {
     llvm::LoadInst* load;
-    llvm::Value *begin, *size;
+    llvm::Value *loaded_array, *stored_array;
   };
 
   /// Null unless `loop` usually ends at its latch, after a count that is known on entry, passes on
@@ -46,31 +60,23 @@ class IndependentLoop {
   const llvm::SCEV* last_iteration() const { return last_iteration_; }
   /// Where the latch leaves to.
   llvm::BasicBlock* exit() const;
-  /// In the order that an iteration makes them.
-  const std::vector<llvm::StoreInst*>& stores() const { return stores_; }
+  const std::vector<Output>& outputs() const { return outputs_; }
+  const std::vector<Hazard>& hazards() const { return hazards_; }
 
-  /// Whether only running an iteration shows that it neither fails a check nor meets a hazard. If
-  /// so, its stores can wait until its end.
+  /// Whether only running an iteration shows that it neither fails a check nor meets a hazard.
   bool is_tentative() const;
 
   /// Tests in the preheader what could not be proved. If it is true, the order does matter.
   llvm::Value* emit_conflict_test(llvm::SCEVExpander& expander) const;
-  /// Computes their bounds in the preheader.
-  std::vector<Hazard> emit_hazards(llvm::SCEVExpander& expander) const;
 
  private:
-  /// The bytes that one access touches over all the iterations.
-  struct Span {
-    const llvm::SCEV *first, *step;
-    uint64_t width;
-    bool operator==(const Span&) const = default;
-  };
-
   bool passes_only_counters() const;
   bool separate_accesses();
   bool separate(llvm::StoreInst& store, llvm::ArrayRef<llvm::Instruction*> accesses);
+  bool add_hazard(llvm::Instruction& access, llvm::StoreInst& store);
   bool can_be_tried() const;
   std::optional<Span> span_of(llvm::Instruction& access);
+  uint64_t width_of(const Span& span) const;
   std::pair<const llvm::SCEV*, const llvm::SCEV*> bounds_of(const Span& span) const;
 
   llvm::Loop& loop_;
@@ -79,11 +85,9 @@ class IndependentLoop {
   const llvm::SCEV* last_iteration_;
   /// Collects the assumptions that indices do not wrap round.
   llvm::PredicatedScalarEvolution predicated_;
-  std::vector<llvm::StoreInst*> stores_;
+  std::vector<Output> outputs_;
   std::vector<std::pair<Span, Span>> must_be_disjoint_;
-  std::vector<std::pair<llvm::LoadInst*, Span>> must_avoid_;
-  /// Some iteration may load what it has itself stored.
-  bool reads_back_ = false;
+  std::vector<Hazard> hazards_;
 };
 
 }  // namespace sunda::codegen

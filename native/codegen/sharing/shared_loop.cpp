@@ -1,4 +1,4 @@
-#include "codegen/gpu/sharing/shared_loop.h"
+#include "codegen/sharing/shared_loop.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -7,7 +7,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
-#include "codegen/gpu/sharing/sharing.h"
+#include "codegen/sharing/sharing.h"
 
 namespace sunda::codegen {
 namespace {
@@ -31,27 +31,6 @@ class Variable {
   AllocaInst* slot_;
 };
 
-/// Makes `store` wait until the end of the block that `commit` is in. `start` is where each
-/// iteration begins.
-void defer(StoreInst& store, IRBuilder<>& start, IRBuilder<>& commit) {
-  Function& function = *store.getFunction();
-  const Variable is_due(function, start.getInt1Ty());
-  is_due.set(start, start.getFalse());
-  IRBuilder<> builder(&store);
-  is_due.set(builder, builder.getTrue());
-  Instruction* rest = &*commit.GetInsertPoint();
-  Instruction* then = SplitBlockAndInsertIfThen(is_due.get(commit), rest, /*Unreachable=*/false);
-  commit.SetInsertPoint(then);
-  for (Use& operand : store.operands()) {
-    const Variable kept(function, operand->getType());
-    kept.set(start, PoisonValue::get(operand->getType()));
-    kept.set(builder, operand);
-    operand = kept.get(commit);
-  }
-  store.moveBefore(then);
-  commit.SetInsertPoint(rest);
-}
-
 }  // namespace
 
 Value* call_group(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
@@ -59,12 +38,12 @@ Value* call_group(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<V
   Module* module = builder.GetInsertBlock()->getModule();
   CallInst* made = builder.CreateCall(
       module->getOrInsertFunction(name, FunctionType::get(result, parameters, false)), arguments);
-  if (name != "sunda_lane") made->setConvergent();
+  if (!name.starts_with("sunda_lane")) made->setConvergent();
   return made;
 }
 
-SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evolution)
-    : is_tentative_(independent.is_tentative()), stores_(independent.stores()) {
+SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evolution, bool is_tentative)
+    : is_tentative_(is_tentative), hazards_(independent.hazards()) {
   Loop& loop = independent.loop();
   preheader_ = loop.getLoopPreheader();
   header_ = loop.getHeader();
@@ -77,7 +56,9 @@ SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evol
   };
   last_iteration_ = on_entry(independent.last_iteration());
   conflict_ = independent.emit_conflict_test(expander);
-  hazards_ = independent.emit_hazards(expander);
+  for (const IndependentLoop::Output& output : independent.outputs()) {
+    outputs_.push_back({output, on_entry(output.span.first), on_entry(output.span.step)});
+  }
   for (PHINode& phi : header_->phis()) {
     const SCEVAddRecExpr* counter = as_counter(phi, loop, evolution);
     const SCEV* step = counter->getStepRecurrence(evolution);
@@ -93,24 +74,25 @@ Value* SharedLoop::Counter::steps(IRBuilder<>& builder, Value* count) const {
   return builder.CreateMul(builder.CreateZExtOrTrunc(count, phi->getType()), step);
 }
 
-void SharedLoop::distribute(Value* lane, int lanes) const {
+void SharedLoop::distribute(Value* lane, Value* lanes) const {
   IRBuilder<> builder(preheader_->getTerminator());
   synchronise(builder);
   lane = builder.CreateZExt(lane, last_iteration_->getType());
+  lanes = builder.CreateZExt(lanes, last_iteration_->getType());
   is_tentative_ ? distribute_tentatively(lane, lanes) : distribute_in_place(lane, lanes);
 }
 
-void SharedLoop::distribute_in_place(Value* lane, int lanes) const {
+void SharedLoop::distribute_in_place(Value* lane, Value* lanes) const {
   IRBuilder<> builder(preheader_->getTerminator()), at_latch(latch_->getTerminator());
   Type* type = lane->getType();
   const auto unless_conflict = [&](Value* shared, uint64_t alone) {
     return builder.CreateSelect(conflict_, ConstantInt::get(type, alone), shared);
   };
-  Value* stride = unless_conflict(ConstantInt::get(type, lanes), 1);
+  Value* stride = unless_conflict(lanes, 1);
   Value* takes_part = builder.CreateICmpULE(lane, unless_conflict(last_iteration_, 0));
   Value* ahead = builder.CreateSub(last_iteration_, lane);
   Value* first_repeats = builder.CreateSelect(
-      conflict_, ahead, builder.CreateUDiv(ahead, ConstantInt::get(type, lanes)));
+      conflict_, ahead, builder.CreateUDiv(ahead, lanes));
   for (const Counter& counter : counters_) {
     counter.phi->setIncomingValueForBlock(
         preheader_, builder.CreateAdd(counter.start, counter.steps(builder, lane)));
@@ -130,7 +112,7 @@ void SharedLoop::distribute_in_place(Value* lane, int lanes) const {
   synchronise(builder);
 }
 
-void SharedLoop::distribute_tentatively(Value* lane, int lanes) const {
+void SharedLoop::distribute_tentatively(Value* lane, Value* lanes) const {
   Function& function = *header_->getParent();
   const auto new_block = [&](const char* name) {
     return BasicBlock::Create(function.getContext(), name, &function, header_);
@@ -153,11 +135,11 @@ void SharedLoop::distribute_tentatively(Value* lane, int lanes) const {
     copies[counter.phi] = b.CreateAdd(counter.start, counter.steps(b, iteration));
   }
   b.CreateCondBr(b.CreateICmpULE(lane, ahead), copy_iteration(copies, vote, failed), vote);
-  for (const auto& [load, begin, size] : hazards_) {
+  for (const auto& [load, loaded_array, stored_array] : hazards_) {
     b.SetInsertPoint(cast<LoadInst>(copies[load]));
-    Value* address = b.CreatePtrToInt(b.GetInsertPoint()->getOperand(0), begin->getType());
-    has_failed.set(
-        b, b.CreateOr(has_failed.get(b), b.CreateICmpULT(b.CreateSub(address, begin), size)));
+    Value* copy = copies.lookup(loaded_array);
+    Value* is_same = b.CreateICmpEQ(copy != nullptr ? copy : loaded_array, stored_array);
+    has_failed.set(b, b.CreateOr(has_failed.get(b), is_same));
   }
 
   b.SetInsertPoint(failed);
@@ -167,11 +149,10 @@ void SharedLoop::distribute_tentatively(Value* lane, int lanes) const {
   b.CreateCondBr(call_group(b, kAnyLane, b.getInt1Ty(), has_failed.get(b)), resume, commit);
 
   b.SetInsertPoint(commit);
-  Value* stride = ConstantInt::get(type, lanes);
-  first.set(b, b.CreateAdd(first.get(b), stride));
-  b.SetInsertPoint(b.CreateCondBr(b.CreateICmpULT(ahead, stride), finish, start));
+  first.set(b, b.CreateAdd(first.get(b), lanes));
+  b.SetInsertPoint(b.CreateCondBr(b.CreateICmpULT(ahead, lanes), finish, start));
   IRBuilder<> at_start(start->getTerminator());
-  for (StoreInst* store : stores_) defer(*cast<StoreInst>(copies[store]), at_start, b);
+  for (const Output& output : outputs_) defer(output, copies, iteration, at_start, b);
 
   b.SetInsertPoint(finish);
   synchronise(b);
@@ -186,6 +167,35 @@ void SharedLoop::distribute_tentatively(Value* lane, int lanes) const {
   }
   b.CreateBr(header_);
   header_->replacePhiUsesWith(preheader_, resume);
+}
+
+/// Keeps an iteration's element in a variable, from where `start` is to where `commit` is.
+void SharedLoop::defer(const Output& output, ValueToValueMapTy& copies, Value* iteration,
+                       IRBuilder<>& start, IRBuilder<>& commit) {
+  Function& function = *start.GetInsertBlock()->getParent();
+  Type* type = output.accesses.span.type;
+  const Variable is_stored(function, start.getInt1Ty()), element(function, type);
+  is_stored.set(start, start.getFalse());
+  element.set(start, Constant::getNullValue(type));
+  for (LoadInst* original : output.accesses.loads) {
+    auto* load = cast<LoadInst>(copies[original]);
+    IRBuilder<> b(load->getNextNode());
+    Value* latest = b.CreateSelect(is_stored.get(b), element.get(b), load);
+    load->replaceUsesWithIf(latest, [&](const Use& use) { return use.getUser() != latest; });
+  }
+  for (StoreInst* original : output.accesses.stores) {
+    auto* store = cast<StoreInst>(copies[original]);
+    IRBuilder<> b(store);
+    is_stored.set(b, b.getTrue());
+    element.set(b, store->getValueOperand());
+    store->eraseFromParent();
+  }
+  Instruction* rest = &*commit.GetInsertPoint();
+  commit.SetInsertPoint(SplitBlockAndInsertIfThen(is_stored.get(commit), rest, false));
+  Value* offset = commit.CreateMul(commit.CreateZExt(iteration, output.step->getType()), output.step);
+  commit.CreateStore(element.get(commit), commit.CreatePtrAdd(output.first, offset))
+      ;
+  commit.SetInsertPoint(rest);
 }
 
 /// `copies` has the counters' values. Gives the first block.

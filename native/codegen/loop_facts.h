@@ -19,6 +19,9 @@ Place place_of_pointer(const llvm::Value* pointer);
 /// What an instruction that touches memory touches.
 Place place_of(const llvm::Instruction& access);
 
+/// If `base` is the arena's address, the `abi::Launch` that it was read from; or else null.
+llvm::Value* launch_of_arena(llvm::Value* base);
+
 /// Whether an edge is that of a failed check, or of a special case in `Math`.
 bool is_rare(const llvm::Instruction& terminator, unsigned successor);
 

@@ -1,6 +1,6 @@
 // With one item per lane, a stream over the rows of a matrix leaves most of a GPU idle, and no two
-// lanes touch adjacent memory. So a kernel whose time goes to loops with independent iterations
-// gets a second body. There a whole group runs one item, and its lanes share out those loops.
+// lanes touch adjacent memory. So a kernel whose time goes to loops with independent iterations can
+// have another form. There a whole group runs one item, and its lanes share out those loops.
 #pragma once
 
 namespace llvm {
@@ -18,10 +18,15 @@ inline constexpr const char* kAnyLane = "sunda_any_lane";
 /// Marks where items begin, which tells their loops from the kernel's own after inlining.
 void mark_items(llvm::Module& module);
 
-/// Adds the second body, if the items suit it, for launches whose `chunk` is below `lanes`.
+/// Both of these do nothing, and return false, unless the items suit it.
 ///
 /// Requires: the items were marked and then simplified, and device_code/group.h is not yet bound.
 /// Ensures:  the marks are gone.
-bool share_loops(llvm::Function& kernel, int lanes);
+///
+/// Adds that form to a GPU's kernel, for launches whose `chunk` is below `lanes`.
+bool add_shared_form(llvm::Function& kernel, int lanes);
+/// Gives a kernel that form alone, for widening. To the runtime it then has one lane. Loops that
+/// LLVM can vectorise are not reason enough.
+bool change_to_shared_form(llvm::Function& kernel);
 
 }  // namespace sunda::codegen

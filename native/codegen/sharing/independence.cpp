@@ -1,8 +1,8 @@
-#include "codegen/gpu/sharing/independence.h"
+#include "codegen/sharing/independence.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/LoopIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -23,15 +23,15 @@ bool may_alias(AAResults& aliases, const Instruction& a, const Instruction& b) {
   return !aliases.isNoAlias(anywhere(a), anywhere(b));
 }
 
-/// The loop's loads and stores of global memory, in order; nothing if it has any other effect.
-std::optional<std::vector<Instruction*>> global_accesses(Loop& loop, LoopInfo& loops) {
+/// The loop's loads and stores of global memory; nothing if it has any other effect.
+std::optional<std::vector<Instruction*>> global_accesses(const Loop& loop) {
   std::vector<Instruction*> accesses;
-  LoopBlocksRPO order(&loop);
-  order.perform(&loops);
-  for (BasicBlock* block : order) {
+  for (BasicBlock* block : loop.blocks()) {
     for (Instruction& access : *block) {
       if (!access.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&access)) continue;
-      if (!isa<LoadInst, StoreInst>(access) || access.isAtomic() || access.isVolatile()) return {};
+      if (!isa<LoadInst, StoreInst>(access) || access.isAtomic()) return {};
+      // Only a poll is volatile, and the loop does not store what that reads.
+      if (access.isVolatile() && isa<LoadInst>(access)) continue;
       const Place place = place_of(access);
       if (place == Place::kGlobal) {
         accesses.push_back(&access);
@@ -61,7 +61,7 @@ BasicBlock* IndependentLoop::exit() const {
 }
 
 bool IndependentLoop::is_tentative() const {
-  return loop_.getExitingBlock() != loop_.getLoopLatch() || !must_avoid_.empty();
+  return loop_.getExitingBlock() != loop_.getLoopLatch() || !hazards_.empty();
 }
 
 bool IndependentLoop::passes_only_counters() const {
@@ -79,63 +79,76 @@ bool IndependentLoop::can_be_tried() const {
   const auto ends = [&](const Loop* loop) {
     return !isa<SCEVCouldNotCompute>(evolution_.getSymbolicMaxBackedgeTakenCount(loop));
   };
-  const auto runs_once = [&](const StoreInst* store) {
-    return analyses_.loops.getLoopFor(store->getParent()) == &loop_;
-  };
   SmallVector<Loop::Edge> exits;
   loop_.getExitEdges(exits);
   const auto is_expected = [&](const Loop::Edge& edge) {
     return edge.first == loop_.getLoopLatch() ||
            is_rare(*edge.first->getTerminator(), GetSuccessorNumber(edge.first, edge.second));
   };
-  return !reads_back_ && all_of(exits, is_expected) && all_of(stores_, runs_once) &&
-         all_of(loop_.getLoopsInPreorder(), ends);
+  return all_of(exits, is_expected) && all_of(loop_.getLoopsInPreorder(), ends);
 }
 
 std::optional<IndependentLoop::Span> IndependentLoop::span_of(Instruction& access) {
   Value* pointer = getLoadStorePointerOperand(&access);
   const DataLayout& layout = evolution_.getDataLayout();
-  const uint64_t width = layout.getTypeStoreSize(getLoadStoreType(&access));
+  Type* type = getLoadStoreType(&access);
   if (const SCEV* fixed = evolution_.getSCEV(pointer); evolution_.isLoopInvariant(fixed, &loop_)) {
-    return Span{fixed, evolution_.getZero(layout.getIndexType(pointer->getType())), width};
+    return Span{fixed, evolution_.getZero(layout.getIndexType(pointer->getType())), type};
   }
   const SCEVAddRecExpr* moving = predicated_.getAsAddRec(pointer);
   if (moving == nullptr || moving->getLoop() != &loop_ || !moving->isAffine()) return std::nullopt;
-  return Span{moving->getStart(), moving->getStepRecurrence(evolution_), width};
+  return Span{moving->getStart(), moving->getStepRecurrence(evolution_), type};
 }
 
 bool IndependentLoop::separate_accesses() {
-  const std::optional<std::vector<Instruction*>> accesses = global_accesses(loop_, analyses_.loops);
+  const std::optional<std::vector<Instruction*>> accesses = global_accesses(loop_);
   if (!accesses) return false;
   for (Instruction* access : *accesses) {
     auto* store = dyn_cast<StoreInst>(access);
     if (store != nullptr && !separate(*store, *accesses)) return false;
   }
-  return must_be_disjoint_.size() + must_avoid_.size() <= kMaxOverlapTests;
+  return must_be_disjoint_.size() + hazards_.size() <= kMaxOverlapTests;
 }
 
 bool IndependentLoop::separate(StoreInst& store, ArrayRef<Instruction*> accesses) {
   const std::optional<Span> written = span_of(store);
   const auto* step = written ? dyn_cast<SCEVConstant>(written->step) : nullptr;
-  if (step == nullptr || step->getAPInt().abs().ult(written->width)) return false;
-  stores_.push_back(&store);
-  bool is_later = false;
+  if (step == nullptr || step->getAPInt().abs().ult(width_of(*written))) return false;
+  auto output = std::ranges::find(outputs_, *written, &Output::span);
+  if (output == outputs_.end()) output = outputs_.insert(output, {.span = *written});
+  output->stores.push_back(&store);
   for (Instruction* other : accesses) {
-    is_later |= other == &store;
     if (!may_alias(analyses_.aliases, store, *other)) continue;
     const std::optional<Span> touched = span_of(*other);
     auto* load = dyn_cast<LoadInst>(other);
     if (!touched) {
-      if (load == nullptr) return false;
-      must_avoid_.emplace_back(load, *written);
+      if (!add_hazard(*other, store)) return false;
     } else if (*touched != *written) {
       must_be_disjoint_.emplace_back(*written, *touched);
-    } else {
-      // With equal spans, each iteration keeps to its own element.
-      reads_back_ |= is_later && load != nullptr;
+    } else if (load != nullptr && !is_contained(output->loads, load)) {
+      output->loads.push_back(load);
     }
   }
   return true;
+}
+
+/// Apart from the arena itself, an address that is made from an integer is that of an array's
+/// element 0. So two such are equal, or else their arrays do not overlap.
+bool IndependentLoop::add_hazard(Instruction& access, StoreInst& store) {
+  const auto array_of = [](Instruction& one) -> Value* {
+    Value* base = getUnderlyingObject(getLoadStorePointerOperand(&one), /*MaxLookup=*/0);
+    return isa<IntToPtrInst>(base) && launch_of_arena(base) == nullptr ? base : nullptr;
+  };
+  const Hazard hazard{dyn_cast<LoadInst>(&access), array_of(access), array_of(store)};
+  if (hazard.load == nullptr || hazard.loaded_array == nullptr || hazard.stored_array == nullptr) {
+    return false;
+  }
+  hazards_.push_back(hazard);
+  return hazard.loaded_array != hazard.stored_array && loop_.isLoopInvariant(hazard.stored_array);
+}
+
+uint64_t IndependentLoop::width_of(const Span& span) const {
+  return evolution_.getDataLayout().getTypeStoreSize(span.type);
 }
 
 std::pair<const SCEV*, const SCEV*> IndependentLoop::bounds_of(const Span& span) const {
@@ -145,7 +158,7 @@ std::pair<const SCEV*, const SCEV*> IndependentLoop::bounds_of(const Span& span)
   const SCEV* last = evolution_.getAddExpr(first, evolution_.getMulExpr(steps, span.step));
   return {evolution_.getSMinExpr(first, last),
           evolution_.getAddExpr(evolution_.getSMaxExpr(first, last),
-                                evolution_.getConstant(address, span.width))};
+                                evolution_.getConstant(address, width_of(span)))};
 }
 
 Value* IndependentLoop::emit_conflict_test(SCEVExpander& expander) const {
@@ -164,21 +177,6 @@ Value* IndependentLoop::emit_conflict_test(SCEVExpander& expander) const {
         builder.CreateOr(conflict, builder.CreateAnd(a_starts_in_time, less(b_begin, a_end)));
   }
   return builder.CreateFreeze(conflict);
-}
-
-std::vector<IndependentLoop::Hazard> IndependentLoop::emit_hazards(SCEVExpander& expander) const {
-  Instruction* entry = loop_.getLoopPreheader()->getTerminator();
-  std::vector<Hazard> hazards;
-  for (const auto& [load, written] : must_avoid_) {
-    const auto [first, end] = bounds_of(written);
-    const uint64_t width = evolution_.getDataLayout().getTypeStoreSize(load->getType());
-    const SCEV* begin =
-        evolution_.getMinusSCEV(first, evolution_.getConstant(first->getType(), width - 1));
-    hazards.push_back(
-        {load, expander.expandCodeFor(begin, nullptr, entry),
-         expander.expandCodeFor(evolution_.getMinusSCEV(end, begin), nullptr, entry)});
-  }
-  return hazards;
 }
 
 }  // namespace sunda::codegen

@@ -3,7 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
-#include "codegen/gpu/sharing/independence.h"
+#include "codegen/sharing/independence.h"
 
 namespace sunda::codegen {
 
@@ -15,9 +15,10 @@ llvm::Value* call_group(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::
 /// are stale. In both ways of doing that, lane n runs iterations n, n + lanes, and so on.
 class SharedLoop {
  public:
-  SharedLoop(const IndependentLoop& independent, llvm::ScalarEvolution& evolution);
+  SharedLoop(const IndependentLoop& independent, llvm::ScalarEvolution& evolution,
+             bool is_tentative);
 
-  void distribute(llvm::Value* lane, int lanes) const;
+  void distribute(llvm::Value* lane, llvm::Value* lanes) const;
 
  private:
   struct Counter {
@@ -28,21 +29,28 @@ class SharedLoop {
     llvm::Value* steps(llvm::IRBuilder<>& builder, llvm::Value* count) const;
   };
 
+  struct Output {
+    IndependentLoop::Output accesses;
+    llvm::Value *first, *step;
+  };
+
   /// Changes the loop itself. After a conflict lane 0 runs all the iterations, in order.
-  void distribute_in_place(llvm::Value* lane, int lanes) const;
+  void distribute_in_place(llvm::Value* lane, llvm::Value* lanes) const;
 
   /// The lanes each try one iteration of a copy, and store only if none of them failed. If one did,
   /// or after a conflict, the loop as it was goes on from the first of those iterations.
-  void distribute_tentatively(llvm::Value* lane, int lanes) const;
+  void distribute_tentatively(llvm::Value* lane, llvm::Value* lanes) const;
   llvm::BasicBlock* copy_iteration(llvm::ValueToValueMapTy& copies, llvm::BasicBlock* done,
                                    llvm::BasicBlock* failed) const;
+  static void defer(const Output& output, llvm::ValueToValueMapTy& copies, llvm::Value* iteration,
+                    llvm::IRBuilder<>& start, llvm::IRBuilder<>& commit);
 
   llvm::BasicBlock *preheader_, *header_, *latch_, *exit_;
   std::vector<llvm::BasicBlock*> blocks_;
   const bool is_tentative_;
   llvm::Value *last_iteration_, *conflict_;
   std::vector<Counter> counters_;
-  std::vector<llvm::StoreInst*> stores_;
+  std::vector<Output> outputs_;
   std::vector<IndependentLoop::Hazard> hazards_;
 };
 
