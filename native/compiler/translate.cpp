@@ -9,6 +9,7 @@
 #include "ir/verify.h"
 #include "passes/commutativity.h"
 #include "passes/hoist_checks.h"
+#include "passes/merge_reads.h"
 #include "passes/scratch_arrays.h"
 #include "passes/simplify.h"
 
@@ -44,6 +45,7 @@ Program translate(const Request& request, Heap& heap) {
   Program program;
   std::unique_ptr<ir::Module> module = frontend::parse(request, heap, program);
   passes::simplify(*module);
+  passes::merge_reads(*module);
   passes::hoist_checks(*module, request.profile.failed_hoists);
   passes::remove_needless_spin_checks(*module);
   passes::remove_dead_code(*module);  // Not sooner: hoisting needs the guards that cannot fail.
