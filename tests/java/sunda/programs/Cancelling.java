@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 
-/** A stream that would run for years, and a thread that cancels it once it has made some progress. */
+/** Streams that would run for years. A thread cancels one after some progress, and an item ends the other. */
 public final class Cancelling {
     private static volatile boolean cancelled;
 
@@ -30,5 +30,8 @@ public final class Cancelling {
         } catch (CancellationException e) {
             System.out.println("cancelled");
         }
+        LongStream.range(0, 1L << 60).parallel()
+                .filter(i -> i * 0x9E3779B97F4A7C15L == 50_000_000 * 0x9E3779B97F4A7C15L)
+                .forEach(i -> System.exit(0));
     }
 }

@@ -1,8 +1,8 @@
 package java.util.stream;
 
 /**
- * Keeps short the rounds of a program that uses volatiles or atomics. It meets other threads only between rounds, and
- * one of them may be cancelling the stream or watching its progress.
+ * Keeps a program's rounds short. Only between rounds do its exited items finish, and does it meet other threads, which
+ * may be cancelling the stream or watching its progress.
  */
 final class SundaEnginePace {
     private static final double ROUND_NANOS = 100e6;

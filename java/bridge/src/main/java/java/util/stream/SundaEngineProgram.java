@@ -22,8 +22,9 @@ final class SundaEngineProgram {
     final boolean hasAtomics;
     /** The JVM merges its partials with code of the user's that may do more than arithmetic. */
     final boolean isOrdered;
-    /** Null unless it uses volatiles or atomics. */
-    final SundaEnginePace pace;
+    /** It uses volatiles or atomics. */
+    final boolean meetsThreads;
+    final SundaEnginePace pace = new SundaEnginePace();
 
     /** Exits that compiling again would cure could be taken by every item, so the first rounds are small. */
     volatile long itemLimit;
@@ -108,7 +109,7 @@ final class SundaEngineProgram {
         itemLimit = description.needsProbe ? FIRST_ITEM_LIMIT : Long.MAX_VALUE;
         hasAtomics = description.hasAtomics;
         isOrdered = description.isOrdered;
-        pace = description.meetsThreads ? new SundaEnginePace() : null;
+        meetsThreads = description.meetsThreads;
         outsideArrays = arrays.length;
         for (int kind = 0; kind < SundaImageKind.REFERENCE; kind++) {
             outsideArrays += description.elementAccess[kind] != 0 ? 1 : 0;

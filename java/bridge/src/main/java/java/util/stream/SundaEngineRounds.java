@@ -4,6 +4,8 @@ package java.util.stream;
 final class SundaEngineRounds {
     private static final long LONGEST_PIECEWISE_CALL = 1 << 16;
     private static final long LARGEST_PIECEWISE_IMAGE = 4 << 20;
+    /** A search by brute force ends when an item prints, throws or exits, and that item waits for its round. */
+    private static final long LEAST_ENDLESS_CALL = 1 << 29;
     private static final int PIECES = 16;
     private static final int LEAST_PIECE = 64;
     private static final boolean FORCES_EXITS =
@@ -85,8 +87,13 @@ final class SundaEngineRounds {
         return round.end;
     }
 
+    /** Null if one round may take all the items. */
+    private SundaEnginePace paceOf(SundaEngineProgram program) {
+        return program.meetsThreads || call.size() >= LEAST_ENDLESS_CALL ? program.pace : null;
+    }
+
     private void launch(SundaEngineRound round, long begin) {
-        SundaEnginePace pace = round.roots.program.pace;
+        SundaEnginePace pace = paceOf(round.roots.program);
         long start = pace == null ? 0 : System.nanoTime();
         round.launch(call, required);
         if (pace != null) {
@@ -109,7 +116,7 @@ final class SundaEngineRounds {
         SundaEngineRound round = null;
         try {
             round = new SundaEngineRound(bindRoots());
-            SundaEnginePace pace = round.roots.program.pace;
+            SundaEnginePace pace = paceOf(round.roots.program);
             long most = pace == null ? end : begin + Math.min(end - begin, pace.itemsFor(device));
             long stop = begin + Math.min(most - begin, round.roots.program.itemLimit);
             round.plan(device, begin, stop);
