@@ -11,11 +11,11 @@
 #include "codegen/bind_group.h"
 #include "codegen/disk_cache.h"
 #include "codegen/gpu/nvptx.h"
-#include "codegen/sharing/sharing.h"
 #include "codegen/link.h"
 #include "codegen/llvm_thread.h"
 #include "codegen/machine.h"
 #include "codegen/optimise.h"
+#include "codegen/sharing/sharing.h"
 #include "codegen/widen/widen.h"
 #include "device_code/abi.h"
 #include "support/refusal.h"
@@ -81,10 +81,10 @@ class Compilation {
  private:
   /// Lowering is quick, and its result has all that matters of the program and its proofs.
   std::string cache_key() const {
-    std::string key =
-        fmt::format("{} {} {} {} {} {} {}\n", machine_->getTargetCPU().str(),
-                    machine_->getTargetFeatureString().str(), target_.widen, static_cast<int>(target_.form),
-                    target_.polls, settings().test.lanes, argument_bytes_);
+    std::string key = fmt::format("{} {} {} {} {} {} {}\n", machine_->getTargetCPU().str(),
+                                  machine_->getTargetFeatureString().str(), target_.widen,
+                                  static_cast<int>(target_.form), target_.polls,
+                                  settings().test.lanes, argument_bytes_);
     raw_string_ostream stream(key);
     WriteBitcodeToFile(module_, stream);
     return key;

@@ -27,7 +27,8 @@ bool fills_arrays_intricately(const Program& program, const Proofs& proofs) {
     if (loop == Graph::kNone) continue;
     intricate.insert(graph.parent_loop(loop));
     for (const ir::Value* value : block->values) {
-      if (value->is(ir::Op::kGuard) && !value->is_covered && (proofs.facts[value->id] & kPasses) == 0)
+      if (value->is(ir::Op::kGuard) && !value->is_covered &&
+          (proofs.facts[value->id] & kPasses) == 0)
         intricate.insert(loop);
       if (value->is(ir::Op::kStoreElement)) storing.insert({loop, graph.parent_loop(loop)});
     }

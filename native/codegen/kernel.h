@@ -5,7 +5,7 @@
 #include <string>
 
 #include "compiler/footprint.h"
-#include "compiler/program.h"
+#include "program/program.h"
 
 namespace sunda {
 

@@ -125,7 +125,8 @@ void simplify(Module& module, TargetMachine& machine) {
 }
 
 void tidy_up(Module& module, TargetMachine& machine) {
-  inline_and_run(module, machine, on_functions(tidy(), on_loops_with_memory(hoist_invariants()), ADCEPass()));
+  inline_and_run(module, machine,
+                 on_functions(tidy(), on_loops_with_memory(hoist_invariants()), ADCEPass()));
 }
 
 void finish_scalar(Module& module, TargetMachine& machine) {

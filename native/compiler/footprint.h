@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "compiler/program.h"
+#include "program/program.h"
 
 namespace sunda {
 

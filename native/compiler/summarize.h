@@ -1,6 +1,6 @@
 #pragma once
-#include "compiler/program.h"
 #include "ir/ir.h"
+#include "program/program.h"
 
 namespace sunda {
 

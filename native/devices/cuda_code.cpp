@@ -83,8 +83,9 @@ bool Courier::send(cuda::Stream stream, std::byte* host, const std::byte* device
     ++chances_;
     return false;
   }
-  std::call_once(loaded_,
-                 [this] { code_ = std::make_unique<CudaCode>(context_, kCourierPtx, "sunda_courier"); });
+  std::call_once(loaded_, [this] {
+    code_ = std::make_unique<CudaCode>(context_, kCourierPtx, "sunda_courier");
+  });
   std::array<void*, 5> parameters{static_cast<void*>(&host), static_cast<void*>(&device), &bytes,
                                   static_cast<void*>(&signal), &value};
   driver().launch(code_->function, 1, 1, 1, kCourierThreads, 1, 1, 0, stream, parameters.data(),

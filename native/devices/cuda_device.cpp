@@ -18,7 +18,6 @@ using abi::kWarpsPerBlock;
 using cuda::ContextScope;
 using cuda::driver;
 
-
 struct Chip {
   explicit Chip(int ordinal) {
     driver().device(&handle, ordinal);
@@ -135,7 +134,8 @@ class CudaDevice final : public Device {
     const std::lock_guard lock(mutex_);
     if (queues_.empty()) {
       const ContextScope scope(context_);
-      return std::make_unique<CudaQueue>(chip_.multiprocessors, courier_, staging_.take(sizeof(uint32_t)));
+      return std::make_unique<CudaQueue>(chip_.multiprocessors, courier_,
+                                         staging_.take(sizeof(uint32_t)));
     }
     std::unique_ptr<CudaQueue> queue = std::move(queues_.back());
     queues_.pop_back();

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "device_code/abi.h"
-#include "jvm/waiting.h"
+#include "support/waiting.h"
 
 namespace sunda {
 namespace {
@@ -38,7 +38,8 @@ void CudaQueue::upload(std::byte* device, const std::byte* host, size_t bytes) {
 /// that works alone.
 void CudaQueue::download(std::byte* host, const std::byte* device, size_t bytes) {
   cuda::Stream stream = busy_stream();
-  ends_with_signal_ = !awaits_ && courier_.send(stream, host, device, bytes, signal(), ++deliveries_);
+  ends_with_signal_ =
+      !awaits_ && courier_.send(stream, host, device, bytes, signal(), ++deliveries_);
   if (!ends_with_signal_) driver().download(host, device, bytes, stream);
 }
 

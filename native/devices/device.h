@@ -9,7 +9,7 @@
 
 #include "codegen/kernel.h"
 #include "devices/block_pool.h"
-#include "jvm/workers.h"
+#include "support/workers.h"
 
 namespace sunda {
 

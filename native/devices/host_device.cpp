@@ -10,8 +10,8 @@
 #include <random>
 
 #include "devices/faults.h"
-#include "jvm/waiting.h"
 #include "support/settings.h"
+#include "support/waiting.h"
 
 namespace sunda {
 namespace {

@@ -5,7 +5,7 @@
 #include "execution/commit.h"
 #include "execution/executors.h"
 #include "execution/uploader.h"
-#include "jvm/waiting.h"
+#include "support/waiting.h"
 
 namespace sunda {
 namespace {

@@ -2,7 +2,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "jvm/waiting.h"
+#include "support/waiting.h"
 
 namespace sunda {
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "execution/transfers.h"
-#include "jvm/waiting.h"
 #include "support/refusal.h"
+#include "support/waiting.h"
 
 namespace sunda {
 

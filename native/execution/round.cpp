@@ -1,8 +1,8 @@
 #include "execution/round.h"
 
 #include "execution/executors.h"
-#include "jvm/waiting.h"
 #include "support/refusal.h"
+#include "support/waiting.h"
 
 namespace sunda {
 

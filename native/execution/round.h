@@ -14,7 +14,7 @@
 #include "devices/device.h"
 #include "execution/residence.h"
 #include "jvm/pinning.h"
-#include "jvm/workers.h"
+#include "support/workers.h"
 
 namespace sunda {
 

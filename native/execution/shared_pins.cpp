@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "jvm/waiting.h"
+#include "support/waiting.h"
 
 namespace sunda {
 namespace {

@@ -1,6 +1,6 @@
 #include "execution/task_queue.h"
 
-#include "jvm/waiting.h"
+#include "support/waiting.h"
 
 namespace sunda {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <mutex>
 
-#include "jvm/workers.h"
+#include "support/workers.h"
 
 namespace sunda {
 

@@ -1,6 +1,6 @@
 #pragma once
-#include "compiler/translate.h"
 #include "ir/ir.h"
+#include "program/request.h"
 
 namespace sunda::frontend {
 

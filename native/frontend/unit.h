@@ -4,13 +4,13 @@
 #include <string>
 #include <unordered_map>
 
-#include "compiler/translate.h"
 #include "frontend/flow.h"
 #include "frontend/form.h"
 #include "frontend/roots.h"
 #include "frontend/stamp.h"
 #include "frontend/state.h"
 #include "ir/ir.h"
+#include "program/request.h"
 #include "support/refusal.h"
 
 namespace sunda::frontend {

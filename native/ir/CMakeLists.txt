@@ -1,1 +1,1 @@
-sunda_layer(ir sunda_classfile sunda_support)
+sunda_layer(ir sunda_program sunda_support)

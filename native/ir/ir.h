@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "classfile/model.h"
-#include "compiler/exit_point.h"
+#include "program/exit_point.h"
 #include "support/graph.h"
 
 namespace sunda::ir {

@@ -7,7 +7,7 @@
 
 #include "jvm/collector.h"
 #include "jvm/jni_support.h"
-#include "jvm/waiting.h"
+#include "support/waiting.h"
 
 namespace sunda {
 namespace {

@@ -2,8 +2,8 @@
 #include <set>
 #include <vector>
 
-#include "compiler/program.h"
 #include "ir/ir.h"
+#include "program/program.h"
 
 namespace sunda::passes {
 

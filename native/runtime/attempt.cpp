@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "jvm/pool_workers.h"
 #include "support/stopwatch.h"
 #include "support/trace.h"
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "compiler/program.h"
+#include "program/program.h"
 #include "runtime/exited_items.h"
 
 namespace sunda {

@@ -5,9 +5,9 @@
 #include <chrono>
 #include <cstdint>
 
-#include "compiler/exit_point.h"
 #include "execution/round.h"
 #include "jvm/jni_support.h"
+#include "program/exit_point.h"
 
 namespace sunda {
 

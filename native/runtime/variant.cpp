@@ -122,7 +122,9 @@ std::unique_ptr<const LoadedKernel> Variant::load(Device& device, Kernel kernel,
   auto loaded = std::make_unique<const LoadedKernel>(device, program_, std::move(kernel));
   trace("program {}: compiled for {}{} in {:.1f} ms, with {}", number_, device.traits().kind,
         loaded->kernel.target.in_place ? " in place" : "", to_milliseconds(watch.elapsed()),
-        loaded->kernel.target.form == Form::kByIteration ? "an iteration in each lane" : fmt::format("{} lanes", loaded->kernel.lanes));
+        loaded->kernel.target.form == Form::kByIteration
+            ? "an iteration in each lane"
+            : fmt::format("{} lanes", loaded->kernel.lanes));
   return loaded;
 }
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "compiler/program.h"
 #include "execution/round.h"
+#include "program/program.h"
 #include "runtime/kernel_set.h"
 #include "runtime/rivalry.h"
 #include "runtime/site_profile.h"

@@ -191,8 +191,7 @@ class FunctionLowering {
   /// `status` is a callee's, or else null.
   void leave_unless(Value* condition, const ir::Exit& exit, Value* status) {
     BasicBlock *passed = b_.new_block(), *failed = b_.new_block();
-    b_.CreateCondBr(condition, passed, failed,
-                    b_.odds(true));
+    b_.CreateCondBr(condition, passed, failed, b_.odds(true));
     b_.SetInsertPoint(failed);
     leave(exit, status != nullptr ? status : status_of(exit));
     b_.SetInsertPoint(passed);

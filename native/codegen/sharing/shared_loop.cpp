@@ -42,7 +42,8 @@ Value* call_group(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<V
   return made;
 }
 
-SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evolution, bool is_tentative)
+SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evolution,
+                       bool is_tentative)
     : is_tentative_(is_tentative), hazards_(independent.hazards()) {
   Loop& loop = independent.loop();
   preheader_ = loop.getLoopPreheader();
@@ -91,8 +92,7 @@ void SharedLoop::distribute_in_place(Value* lane, Value* lanes) const {
   Value* stride = unless_conflict(lanes, 1);
   Value* takes_part = builder.CreateICmpULE(lane, unless_conflict(last_iteration_, 0));
   Value* ahead = builder.CreateSub(last_iteration_, lane);
-  Value* first_repeats = builder.CreateSelect(
-      conflict_, ahead, builder.CreateUDiv(ahead, lanes));
+  Value* first_repeats = builder.CreateSelect(conflict_, ahead, builder.CreateUDiv(ahead, lanes));
   for (const Counter& counter : counters_) {
     counter.phi->setIncomingValueForBlock(
         preheader_, builder.CreateAdd(counter.start, counter.steps(builder, lane)));
@@ -192,9 +192,9 @@ void SharedLoop::defer(const Output& output, ValueToValueMapTy& copies, Value* i
   }
   Instruction* rest = &*commit.GetInsertPoint();
   commit.SetInsertPoint(SplitBlockAndInsertIfThen(is_stored.get(commit), rest, false));
-  Value* offset = commit.CreateMul(commit.CreateZExt(iteration, output.step->getType()), output.step);
-  commit.CreateStore(element.get(commit), commit.CreatePtrAdd(output.first, offset))
-      ;
+  Value* offset =
+      commit.CreateMul(commit.CreateZExt(iteration, output.step->getType()), output.step);
+  commit.CreateStore(element.get(commit), commit.CreatePtrAdd(output.first, offset));
   commit.SetInsertPoint(rest);
 }
 

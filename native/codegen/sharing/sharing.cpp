@@ -141,7 +141,8 @@ class Planner {
     const unsigned longest = evolution_.getSmallConstantMaxTripCount(&loop);
     const bool is_short = longest != 0 && longest < kShortLoop;
     if (!is_short && !runs_items(loop)) {
-      if (auto independent = IndependentLoop::analyse(loop, {loops_, dominators_, evolution_, aliases_})) {
+      if (auto independent =
+              IndependentLoop::analyse(loop, {loops_, dominators_, evolution_, aliases_})) {
         chosen_.push_back(std::move(independent));
         return true;
       }
@@ -163,12 +164,13 @@ class Planner {
       return shared->loop().contains(&access) && !is_copied(*shared);
     };
     if (!access.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&access) ||
-        isa<FenceInst>(access) || callee_of(access) == kItemMark || callee_of(access) == "sunda_call_host" ||
-        any_of(chosen_, is_shared_in)) {
+        isa<FenceInst>(access) || callee_of(access) == kItemMark ||
+        callee_of(access) == "sunda_call_host" || any_of(chosen_, is_shared_in)) {
       return true;
     }
     const Place place = place_of(access);
-    if (place == Place::kGlobal && (!is_for_vectors_ || access.isAtomic())) first_lane_accesses_.push_back(&access);
+    if (place == Place::kGlobal && (!is_for_vectors_ || access.isAtomic()))
+      first_lane_accesses_.push_back(&access);
     return place != Place::kUnknown && !access.getType()->isVectorTy();
   }
 
@@ -217,7 +219,8 @@ void divert_small_chunks(Function& kernel, Function& body, int lanes) {
 void remove_calls(Module& module, StringRef name) {
   Function* callee = module.getFunction(name);
   if (callee == nullptr) return;
-  for (User* user : make_early_inc_range(callee->users())) cast<Instruction>(user)->eraseFromParent();
+  for (User* user : make_early_inc_range(callee->users()))
+    cast<Instruction>(user)->eraseFromParent();
   callee->eraseFromParent();
 }
 

@@ -127,8 +127,8 @@ std::string threads_as_lanes() {
         call void inttoptr (i64 {} to ptr)()
         ret void
       }})",
-                     reinterpret_cast<uintptr_t>(lane), kLanes, reinterpret_cast<uintptr_t>(broadcast),
-                     reinterpret_cast<uintptr_t>(any_lane),
+                     reinterpret_cast<uintptr_t>(lane), kLanes,
+                     reinterpret_cast<uintptr_t>(broadcast), reinterpret_cast<uintptr_t>(any_lane),
                      reinterpret_cast<uintptr_t>(synchronise));
 }
 
@@ -138,7 +138,8 @@ std::unique_ptr<HostCode> load_shared(const std::string& text) {
     mark_items(module);
     simplify(module, *create_machine(processor_for({})));
     EXPECT_TRUE(add_shared_form(*module.getFunction(abi::kKernelName), kLanes));
-    for (const std::string name : {"sunda_lane", "sunda_lanes", "sunda_broadcast", kSynchronise, kAnyLane}) {
+    for (const std::string name :
+         {"sunda_lane", "sunda_lanes", "sunda_broadcast", kSynchronise, kAnyLane}) {
       if (llvm::Function* declared = module.getFunction(name))
         declared->replaceAllUsesWith(module.getFunction("thread." + name));
     }

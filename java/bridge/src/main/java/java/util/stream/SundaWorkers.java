@@ -4,7 +4,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RecursiveAction;
 
-/** Lends threads of the caller's pool to native code. The other half is native/jvm/workers.cpp. */
+/** Lends threads of the caller's pool to native code. The other half is native/jvm/pool_workers.cpp. */
 final class SundaWorkers extends RecursiveAction {
     private static final long serialVersionUID = 1L;
     private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();

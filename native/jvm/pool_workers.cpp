@@ -1,4 +1,4 @@
-#include "jvm/workers.h"
+#include "jvm/pool_workers.h"
 
 #include <bit>
 #include <exception>
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "jvm/jni_support.h"
-#include "jvm/waiting.h"
+#include "support/waiting.h"
 
 namespace sunda {
 namespace {

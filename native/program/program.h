@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "classfile/model.h"
-#include "compiler/exit_point.h"
-#include "compiler/image_layout.h"
+#include "program/exit_point.h"
+#include "program/image_layout.h"
 
 namespace sunda {
 

@@ -1,4 +1,4 @@
-#include "compiler/image_layout.h"
+#include "program/image_layout.h"
 
 #include <algorithm>
 

@@ -1,0 +1,1 @@
+sunda_layer(program sunda_classfile)
