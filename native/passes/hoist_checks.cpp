@@ -164,6 +164,11 @@ class Hoister {
 
   /// For a linear index. Null if the condition is of another kind.
   Value* holds_throughout(Value* condition) {
+    // What came out of an inner loop holds if that is skipped.
+    if (condition->is(Op::kOr) && loop_.is_invariant(condition->args[1])) {
+      Value* holds = holds_throughout(condition->args[0]);
+      return holds == nullptr ? nullptr : before_.binary(Op::kOr, holds, condition->args[1]);
+    }
     if (!condition->is(Op::kCompare) || !loop_.is_invariant(condition->args[1])) return nullptr;
     const Predicate predicate = condition->predicate;
     if (predicate <= Predicate::kNe || predicate == Predicate::kNotBelow) return nullptr;
