@@ -7,6 +7,7 @@
 #include "frontend/frontend.h"
 #include "ir/print.h"
 #include "ir/verify.h"
+#include "passes/cache_inputs.h"
 #include "passes/commutativity.h"
 #include "passes/hoist_checks.h"
 #include "passes/merge_reads.h"
@@ -47,9 +48,10 @@ Program translate(const Request& request, Heap& heap) {
   passes::simplify(*module);
   passes::merge_reads(*module);
   passes::hoist_checks(*module, request.profile.failed_hoists);
+  program.scratch = passes::cache_inputs(*module, request.profile.failed_hoists);
   passes::remove_needless_spin_checks(*module);
   passes::remove_dead_code(*module);  // Not sooner: hoisting needs the guards that cannot fail.
-  program.scratch = passes::move_arrays_to_scratch(*module, request.profile.failed_hoists);
+  passes::move_arrays_to_scratch(*module, request.profile.failed_hoists, program.scratch);
   passes::remove_dead_code(*module);
   ir::verify(*module);
 

@@ -14,41 +14,6 @@ using ir::Op;
 using ir::Predicate;
 using ir::Value;
 
-/// What a loop, with those inside it, does that keeps loads from moving out.
-class LoopEffects {
- public:
-  LoopEffects(const ir::Function& function, const Loop& loop) {
-    for (const Block* block : loop.blocks(function)) {
-      for (const Value* value : block->values) {
-        if (value->writes()) writes_.push_back(value);
-        if (value->is(Op::kClassId) || value->is(Op::kIsSubtype)) tested_.insert(value->args[0]);
-        synchronises_ |= value->is(Op::kAtomic) && value->atomic != ir::Atomic::kAdd;
-        synchronises_ |= value->is(Op::kCall) && value->callee->has_effects;
-      }
-    }
-  }
-
-  /// A load through null is harmless, but one from an object of the wrong class is not.
-  bool lets_move(const Value& load) const {
-    if (tested_.contains(load.args[0])) return false;
-    if (load.is(Op::kLength)) return true;
-    return !synchronises_ && std::ranges::none_of(writes_, [&](const Value* write) {
-      return may_alias(load, *write);
-    });
-  }
-
- private:
-  static bool may_alias(const Value& a, const Value& b) {
-    if (a.field != nullptr || b.field != nullptr) return a.field == b.field;
-    const bool are_roots = a.args[0]->is(Op::kRoot) && b.args[0]->is(Op::kRoot);
-    return a.kind == b.kind && (!are_roots || a.args[0] == b.args[0]);
-  }
-
-  std::vector<const Value*> writes_;
-  std::set<const Value*> tested_;
-  bool synchronises_ = false;
-};
-
 class Hoister {
  public:
   Hoister(ir::Module& module, ir::Function& function, const Graph& graph, Block& header,
@@ -58,7 +23,7 @@ class Hoister {
         loop_(graph, header),
         effects_(function, loop_),
         before_(module, function, &loop_.preheader()),
-        exit_(resume_point()) {
+        exit_(loop_.resume_point()) {
     if (exit_ != nullptr && failed.contains(exit_->point.position)) exit_ = nullptr;
   }
 
@@ -85,13 +50,6 @@ class Hoister {
     Value *first, *stride;
   };
 
-  ir::Exit* resume_point() const {
-    const auto& values = loop_.preheader().values;
-    const Value* last = values.size() < 2 ? nullptr : values[values.size() - 2];
-    return last != nullptr && last->is(Op::kGuard) && last->args[0]->is_const(1) ? last->exit
-                                                                                 : nullptr;
-  }
-
   /// Loads, and what checks are made of. LLVM moves the rest. `is_checked`: if the operands are
   /// invariant, so were the value's guards, and they have been hoisted.
   bool can_move(const Value& value, bool is_checked) const {
@@ -107,10 +65,12 @@ class Hoister {
 
   bool move(Value& value, bool is_checked) {
     if (!can_move(value, is_checked)) return false;
-    if (value.is(Op::kLoadElement) && is_skipped_ != nullptr && !is_skipped_->is_const(0)) {
-      Value* runs = before_.negate(is_skipped_);
-      if (value.args.size() == 2) value.args.push_back(before_.truth(true));
-      value.args[2] = both(value.args[2], runs);
+    // Its checks pass only if the loop runs. Whether it does may differ among items that would
+    // otherwise load the same value, so the load depends on its bounds instead.
+    if (value.is(Op::kLoadElement) && value.args.size() == 2 && is_skipped_ != nullptr &&
+        !is_skipped_->is_const(0)) {
+      Value* length = before_.add(Op::kLength, Kind::kInt, {value.args[0]});
+      value.args.push_back(before_.compare(Predicate::kBelow, value.args[1], length));
     }
     Block& preheader = loop_.preheader();
     value.block = &preheader;

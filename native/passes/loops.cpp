@@ -1,12 +1,36 @@
 #include "passes/loops.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace sunda::passes {
 
 using ir::Op;
 using ir::Predicate;
 using ir::Value;
+
+namespace {
+
+bool may_alias(const Value& a, const Value& b) {
+  if (a.field != nullptr || b.field != nullptr) return a.field == b.field;
+  const Value *first = a.args[0], *second = b.args[0];
+  const auto is_distinct = [](const Value* one) {
+    return one->is(Op::kRoot) || one->is(Op::kNewArray);
+  };
+  return a.kind == b.kind && (first == second || !is_distinct(first) || !is_distinct(second));
+}
+
+}  // namespace
+
+ir::Exit* Loop::resume_point() const {
+  for (const Value* value : preheader().values | std::views::reverse) {
+    if (value->is(Op::kGuard) && value->args[0]->is_const(1) && value->exit != nullptr)
+      return value->exit;
+    // Only what has been hoisted may come between.
+    if (value->has_effect() && !value->is(Op::kGuard) && !value->is_terminator()) break;
+  }
+  return nullptr;
+}
 
 std::optional<std::pair<Value*, int>> Loop::increment_of(const Value* phi) const {
   if (!phi->is(Op::kPhi) || phi->block != &header_ || phi->type != Kind::kInt) return std::nullopt;
@@ -55,6 +79,24 @@ std::optional<Loop::Count> Loop::count(const ir::Function& function) const {
     if (const auto count = count_by(*block)) return count;
   }
   return std::nullopt;
+}
+
+LoopEffects::LoopEffects(const ir::Function& function, const Loop& loop) {
+  for (const ir::Block* block : loop.blocks(function)) {
+    for (const Value* value : block->values) {
+      if (value->writes()) writes_.push_back(value);
+      if (value->is(Op::kClassId) || value->is(Op::kIsSubtype)) tested_.insert(value->args[0]);
+      synchronises_ |= value->is(Op::kAtomic) && value->atomic != ir::Atomic::kAdd;
+      synchronises_ |= value->is(Op::kCall) && value->callee->has_effects;
+    }
+  }
+}
+
+bool LoopEffects::lets_move(const Value& load) const {
+  if (tested_.contains(load.args[0])) return false;
+  if (load.is(Op::kLength)) return true;
+  return !synchronises_ &&
+         std::ranges::none_of(writes_, [&](const Value* write) { return may_alias(load, *write); });
 }
 
 }  // namespace sunda::passes

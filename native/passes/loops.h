@@ -1,5 +1,6 @@
 #pragma once
 #include <optional>
+#include <set>
 
 #include "ir/ir.h"
 
@@ -32,6 +33,8 @@ class Loop {
   bool always_runs(const ir::Block& block) const {
     return owns(block) && graph_.dominates(block.id, header_.predecessors[1]->id);
   }
+  /// Where the front end lets the JVM take over just before the loop. It may be null.
+  ir::Exit* resume_point() const;
   /// What each iteration adds to an int phi of the header: the operand, and 1 or -1 for its sign.
   std::optional<std::pair<ir::Value*, int>> increment_of(const ir::Value* phi) const;
   std::optional<Count> count(const ir::Function& function) const;
@@ -41,6 +44,20 @@ class Loop {
  private:
   const Graph& graph_;
   ir::Block& header_;
+};
+
+/// What a loop, with those inside it, does that keeps loads from moving out.
+class LoopEffects {
+ public:
+  LoopEffects(const ir::Function& function, const Loop& loop);
+
+  /// A load through null is harmless, but one from an object of the wrong class is not.
+  bool lets_move(const ir::Value& load) const;
+
+ private:
+  std::vector<const ir::Value*> writes_;
+  std::set<const ir::Value*> tested_;
+  bool synchronises_ = false;
 };
 
 }  // namespace sunda::passes

@@ -39,7 +39,7 @@ class Mover {
     }
   }
 
-  std::vector<Scratch> run() {
+  void run(std::vector<Scratch>& areas) {
     std::vector<Web> webs;
     for (Value* site : sites_) {
       Web web;
@@ -47,13 +47,11 @@ class Mover {
         webs.push_back(std::move(web));
     }
     const int64_t variable_length = share_out_room(webs);
-    std::vector<Scratch> areas;
     for (const Web& web : webs) areas.push_back(move(web, std::ssize(areas), variable_length));
     for (const ir::Block* block : item_.blocks) {
       for (Value* value : block->values)
         value->for_each_use([&](Value*& use) { use = replaced(use); });
     }
-    return areas;
   }
 
  private:
@@ -231,8 +229,9 @@ class Mover {
 
 }  // namespace
 
-std::vector<Scratch> move_arrays_to_scratch(ir::Module& module, const std::set<Position>& failed) {
-  return Mover(module, failed).run();
+void move_arrays_to_scratch(ir::Module& module, const std::set<Position>& failed,
+                            std::vector<Scratch>& areas) {
+  Mover(module, failed).run(areas);
 }
 
 }  // namespace sunda::passes
