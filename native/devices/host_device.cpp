@@ -1,16 +1,17 @@
 #include "devices/host_device.h"
 
 #include <fmt/format.h>
-#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <random>
 
 #include "devices/faults.h"
 #include "support/settings.h"
+#include "support/stack.h"
 #include "support/waiting.h"
 
 namespace sunda {
@@ -18,23 +19,16 @@ namespace {
 
 constexpr size_t kRoundBytes = 256 << 20;
 
-uintptr_t find_stack_bottom() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return UINTPTR_MAX;
-  void* bottom = nullptr;
-  size_t size = 0;
-  pthread_attr_getstack(&attributes, &bottom, &size);
-  pthread_attr_destroy(&attributes);
-  return reinterpret_cast<uintptr_t>(bottom);
-}
-
 /// What is left of this thread's stack, less room for the JVM's guard pages, the kernel's own frame
 /// and the JNI calls of a safepoint.
 uint32_t usable_stack() {
-  constexpr uintptr_t kReserve = 160 << 10, kMost = 8 << 20;
-  thread_local const uintptr_t bottom = find_stack_bottom();
-  const uintptr_t floor = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kReserve;
-  return floor > bottom ? std::min(floor - bottom, kMost) : 0;
+  constexpr size_t kReserve = 160 << 10, kMost = 8 << 20;
+  return std::clamp(free_stack(), kReserve, kReserve + kMost) - kReserve;
+}
+
+std::string_view vector_unit() {
+  if (__builtin_cpu_supports("avx512f")) return "AVX-512";
+  return __builtin_cpu_supports("avx2") ? "AVX2" : "SSE";
 }
 
 class HostDeviceCode final : public DeviceCode {
@@ -190,14 +184,15 @@ void HostGroup::run(const DeviceCode& code) {
 }
 
 std::unique_ptr<Device> open_cpu() {
-  return std::make_unique<HostDevice>(Device::Traits{
-      .kind = "cpu",
-      .description = fmt::format("{} hardware threads", std::thread::hardware_concurrency()),
-      .target = {.widen = true},
-      .shares_memory = true,
-      .piece_bytes = 4 << 20,
-      .round_bytes = kRoundBytes,
-      .chunk_work = 4096});
+  return std::make_unique<HostDevice>(
+      Device::Traits{.kind = "cpu",
+                     .description = fmt::format("{} hardware threads, {}",
+                                                std::thread::hardware_concurrency(), vector_unit()),
+                     .target = {.widen = true},
+                     .shares_memory = true,
+                     .piece_bytes = 4 << 20,
+                     .round_bytes = kRoundBytes,
+                     .chunk_work = 4096});
 }
 
 std::unique_ptr<Device> open_sim() {

@@ -1,12 +1,12 @@
 #include "frontend/inlining.h"
 
 #include <fmt/format.h>
-#include <pthread.h>
 
 #include <algorithm>
 #include <ranges>
 
 #include "support/refusal.h"
+#include "support/stack.h"
 
 namespace sunda::frontend {
 namespace {
@@ -15,6 +15,8 @@ constexpr int kMaxBytecodes = 30'000;
 /// IR values made, those that were taken back included. This bounds the time to parse.
 constexpr int kMaxWork = 600'000;
 constexpr int kMaxCallDepth = 96;
+/// Parsing recurses, maybe on a Java thread with a small stack, which must not overflow.
+constexpr size_t kStackReserve = size_t{64} << 10;
 constexpr int kMaxInlinedRecursion = 8;
 constexpr size_t kMaxRootsInRecursion = 160;
 /// In instructions: what is still inlined in a kernel that is too large otherwise.
@@ -30,22 +32,6 @@ constexpr int kLeastSharedSize = 100;
 bool is_plumbing(const Method& method) {
   return method.is_hidden || method.owner->name.starts_with("java/util/stream/") ||
          method.name == "forEachRemaining" || method.name == "tryAdvance";
-}
-
-/// Parsing recurses, maybe on a Java thread with a small stack, which must not overflow.
-bool is_short_of_stack() {
-  constexpr size_t kReserve = size_t{64} << 10;
-  thread_local const uintptr_t lowest = [] {
-    pthread_attr_t attributes;
-    void* address = nullptr;
-    size_t size = 0;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-      pthread_attr_getstack(&attributes, &address, &size);
-      pthread_attr_destroy(&attributes);
-    }
-    return reinterpret_cast<uintptr_t>(address);
-  }();
-  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < lowest + kReserve;
 }
 
 }  // namespace
@@ -105,7 +91,7 @@ bool share_repeated_methods(Unit& unit, bool is_past_limit) {
 void count_bytecodes(const Path& path, int count) {
   Unit& unit = path.unit();
   unit.size += count;
-  if (is_short_of_stack()) {
+  if (free_stack() < kStackReserve) {
     throw Refusal(path.dead_end(ExitReason::kUnsupported,
                                 "is nested too deeply to compile on this thread's stack")
                       .description);
