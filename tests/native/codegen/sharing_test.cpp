@@ -53,10 +53,10 @@ int32_t any_lane(int32_t own) {
 std::string kernel_with(std::string_view loop_body, std::string_view after = "") {
   return fmt::format(R"(
       define void @sunda_kernel(ptr %launch) {{
-        br label %claim
-      claim:
         %control = load i64, ptr %launch
         %counter = inttoptr i64 %control to ptr
+        br label %claim
+      claim:
         %i = atomicrmw add ptr %counter, i32 1 monotonic
         %more = icmp slt i32 %i, 3
         br i1 %more, label %run, label %done
