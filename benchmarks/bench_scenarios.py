@@ -8,6 +8,7 @@ import json
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 
 from harness.programs import Failure, Measurement, Words, execute
 from harness.setup import CORES, Setup, check_names, common_parser, run_script
@@ -103,21 +104,25 @@ class Scenarios:
                 yield f"{name} {what}", sunda.counters["compile_ms"], "ms"
 
     def overhead(self) -> Figures:
-        stock, sunda = self._jmh([]), self._jmh(self.auto)
-        for name, (micros, error) in stock.items():
-            yield f"{name}, stock (+-{error / micros:.0%})", micros, "us"
-            yield f"{name}, auto against stock (+-{sunda[name][1] / sunda[name][0]:.0%})", sunda[name][0] / micros, "x"
+        # Waking the pool's workers takes most of the time and varies most, so the second pass has none.
+        for label, flags in ("", []), (", one thread", ["-Djava.util.concurrent.ForkJoinPool.common.parallelism=0"]):
+            pairs = [(self._jmh(flags), self._jmh([*flags, *self.auto])) for _ in range(self.args.forks)]
+            for name in pairs[0][0]:
+                ratios = [sunda[name] / stock[name] for stock, sunda in pairs]
+                spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+                yield f"{name}{label}, stock", median(stock[name] for stock, _ in pairs), "us"
+                yield f"{name}{label}, auto against stock ({spread})", median(ratios), "x"
 
-    def _jmh(self, agent: list[str]) -> dict[str, tuple[float, float]]:
-        """Each benchmark's mean time and its error. JMH's forks inherit the agent's flags."""
-        file, iteration = self.scratch / "jmh.json", f"{max(1, round(self.args.seconds * 50))}ms"
+    def _jmh(self, flags: list[str]) -> dict[str, float]:
+        """Each benchmark's median iteration, in one fork. JMH's forks inherit the flags."""
+        file, iteration = self.scratch / "jmh.json", f"{max(1, round(self.args.seconds * 30))}ms"
         options = ["-bm", "avgt", "-tu", "us", "-foe", "true", "-rf", "json", "-rff", str(file)]
-        lengths = ["-f", "1", "-wi", "8", "-i", "12", "-w", iteration, "-r", iteration]
-        execute([*self.setup.java("jmh"), *agent, "org.openjdk.jmh.Main", *options, *lengths])
+        lengths = ["-f", "1", "-wi", "10", "-i", "9", "-w", iteration, "-r", iteration]
+        execute([*self.setup.java("jmh"), *flags, "org.openjdk.jmh.Main", *options, *lengths])
         scores = {}
         for result in json.loads(file.read_text()):
             name = " of ".join([result["benchmark"].rpartition(".")[2], *result.get("params", {}).values()])
-            scores[name] = result["primaryMetric"]["score"], result["primaryMetric"]["scoreError"]
+            scores[name] = median(result["primaryMetric"]["rawData"][0])
         return scores
 
 
@@ -128,6 +133,7 @@ SCENARIOS: dict[str, Callable[[Scenarios], Figures]] = {
 
 def main() -> bool:
     parser = common_parser(__doc__)
+    parser.add_argument("--forks", type=int, default=5, help="pairs of JVMs for the overhead scenario")
     parser.add_argument("names", nargs="*", metavar="SCENARIO", help=f"some of {', '.join(SCENARIOS)}; all by default")
     parser.add_argument("--device", help="the device that streams are forced to: cuda if there is a GPU, or else sim")
     args = parser.parse_args()

@@ -51,10 +51,7 @@ Block BlockPool::take(size_t bytes) {
   return Block(address, {this, size});
 }
 
-size_t BlockPool::available() const {
-  const std::lock_guard lock(mutex_);
-  return limit_ - used_bytes_;
-}
+size_t BlockPool::available() const { return limit_ - used_bytes_; }
 
 void BlockPool::give_back(std::byte* address, size_t bytes) {
   const std::lock_guard lock(mutex_);

@@ -1,5 +1,6 @@
 // Reuse of memory that is slow to get: a device's, pinned pages, and pages that were never touched.
 #pragma once
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -47,9 +48,11 @@ class BlockPool {
 
   const Source source_;
   const size_t limit_, idle_limit_;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::multimap<size_t, std::byte*> idle_;
-  size_t idle_bytes_ = 0, used_bytes_ = 0;
+  size_t idle_bytes_ = 0;
+  /// Changed under the lock.
+  std::atomic<size_t> used_bytes_ = 0;
 };
 
 }  // namespace sunda

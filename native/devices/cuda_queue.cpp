@@ -99,7 +99,7 @@ std::chrono::nanoseconds CudaQueue::since(Queue& other, Mark from, Mark to) {
 }
 
 void CudaQueue::reset() {
-  const Clock::time_point start = Clock::now();
+  const Clock::time_point start = idle_ ? Clock::time_point() : Clock::now();
   while (!idle_ && driver().query_stream.attempt(stream_) == cuda::kNotReady) {
     pause_between_polls(Clock::now() - start);
   }

@@ -36,12 +36,13 @@ class Pipeline {
 
   void run() {
     prepare();
-    Clock::time_point last_step = Clock::now();
+    std::optional<Clock::time_point> idle_since;
     while (!ended_) {
       if (step()) {
-        last_step = Clock::now();
+        idle_since.reset();
       } else if (!transfers_.tasks.run_one()) {
-        pause_between_polls(Clock::now() - last_step);
+        const Clock::time_point now = Clock::now();
+        pause_between_polls(now - *(idle_since = idle_since.value_or(now)));
       }
     }
   }

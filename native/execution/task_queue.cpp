@@ -34,6 +34,9 @@ bool TaskQueue::run_one() {
 }
 
 void TaskQueue::finish(const Batch& batch) {
+  while (!batch.done() && run_one()) {
+  }
+  if (batch.done()) return;
   const Clock::time_point start = Clock::now();
   while (!batch.done()) {
     if (!run_one()) pause_between_polls(Clock::now() - start);

@@ -1,6 +1,7 @@
 package overhead;
 
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -12,10 +13,11 @@ import org.openjdk.jmh.annotations.State;
 public class JvmOnlyStreams {
     private static final int ITEMS = 100_000;
 
-    private final Set<Integer> set = IntStream.range(0, ITEMS).boxed().collect(Collectors.toSet());
+    private final Set<Integer> set =
+            IntStream.range(0, ITEMS).boxed().collect(Collectors.toCollection(ConcurrentHashMap::newKeySet));
 
     @Benchmark
-    public long hashSetSource() {
+    public long concurrentSource() {
         return set.parallelStream().mapToLong(box -> box * 31L).sum();
     }
 
