@@ -85,9 +85,9 @@ bool is_rare(const Instruction& terminator, unsigned successor) {
          weights[successor] * kRareOdds < total;
 }
 
-const SCEVAddRecExpr* as_counter(PHINode& phi, const Loop& loop, ScalarEvolution& evolution) {
-  if (!evolution.isSCEVable(phi.getType())) return nullptr;
-  const auto* path = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi));
+const SCEVAddRecExpr* as_counter(Value& value, const Loop& loop, ScalarEvolution& evolution) {
+  if (!evolution.isSCEVable(value.getType())) return nullptr;
+  const auto* path = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&value));
   return path != nullptr && path->getLoop() == &loop && path->isAffine() ? path : nullptr;
 }
 

@@ -25,8 +25,8 @@ llvm::Value* launch_of_arena(llvm::Value* base);
 /// Whether an edge is that of a failed check, or of a special case in `Math`.
 bool is_rare(const llvm::Instruction& terminator, unsigned successor);
 
-/// The form of a phi in the header, if it changes by the same amount in each iteration; or null.
-const llvm::SCEVAddRecExpr* as_counter(llvm::PHINode& phi, const llvm::Loop& loop,
+/// The form of a value, if it changes by the same amount in each iteration; or null.
+const llvm::SCEVAddRecExpr* as_counter(llvm::Value& value, const llvm::Loop& loop,
                                        llvm::ScalarEvolution& evolution);
 
 /// How far a loop's counters alone let it run.

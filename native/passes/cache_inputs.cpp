@@ -33,11 +33,6 @@ bool depends_on_item(const Value* value, std::set<const Value*>& seen) {
           }));
 }
 
-/// No bytecode has it, so it stands for this guess alone.
-Position position_of_guess(const ir::Exit& resume_point) {
-  return {resume_point.point.position.method, ~resume_point.point.position.pc};
-}
-
 class Finder {
  public:
   Finder(ir::Module& module, const std::set<Position>& failed)
@@ -61,7 +56,7 @@ class Finder {
     const ir::Exit* resume_point = outer.resume_point();
     if (!count || count->step != 1 || count->predicate != Predicate::kLt ||
         !outer.is_invariant(count->first) || !outer.is_invariant(count->limit) ||
-        resume_point == nullptr || failed_.contains(position_of_guess(*resume_point))) {
+        resume_point == nullptr || failed_.contains(resume_point->point.position.other_guess())) {
       return;
     }
     const auto is_counter = [&](const Value* value) {
@@ -133,7 +128,7 @@ void require_fit(const ir::Builder& b, const Row& row, int room) {
   Value* fits =
       b.binary(Op::kOr, b.binary(Op::kAnd, is_inside, is_short), at_most(row.limit, row.first));
   ir::Exit& exit = b.module().exit_storage.emplace_back(*row.resume_point);
-  exit.point.position = position_of_guess(*row.resume_point);
+  exit.point.position = exit.point.position.other_guess();
   b.add(Op::kGuard, Kind::kVoid, {fits})->exit = &exit;
 }
 

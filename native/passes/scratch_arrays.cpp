@@ -12,8 +12,12 @@ using ir::Op;
 using ir::Value;
 
 /// A GPU reserves this much for each of its many threads, and a vector's lanes share one stack.
-constexpr int64_t kScratchBytes = 2048;
-constexpr int64_t kLeastVariableLength = 32, kMostVariableLength = 256;
+/// Only a kernel that has been seen to need it gets the larger room.
+struct Room {
+  int64_t bytes, longest;
+};
+constexpr Room kUsualRoom{2048, 256}, kLargeRoom{8192, 2048};
+constexpr int64_t kLeastVariableLength = 32;
 
 /// Allocations, and the phis that mix them. They share one area, and become indices into it.
 struct Web {
@@ -46,7 +50,8 @@ class Mover {
       if (!seen_.contains(site) && gather(site, web) && can_move(web))
         webs.push_back(std::move(web));
     }
-    const int64_t variable_length = share_out_room(webs);
+    is_large_ = std::ranges::any_of(webs, [&](const Web& web) { return needs_large_room(web); });
+    const int64_t variable_length = share_out_room(webs, is_large_ ? kLargeRoom : kUsualRoom);
     for (const Web& web : webs) areas.push_back(move(web, std::ssize(areas), variable_length));
     for (const ir::Block* block : item_.blocks) {
       for (Value* value : block->values)
@@ -102,7 +107,8 @@ class Mover {
            std::ranges::all_of(web.sites, [&](const Value* site) {
              const Value* guard = guard_of(site);
              return site->kind == web.kind() && guard != nullptr &&
-                    !failed_.contains(guard->exit->point.position) && has_one_life(site);
+                    !failed_.contains(guard->exit->point.position.other_guess()) &&
+                    has_one_life(site);
            });
   }
 
@@ -117,9 +123,17 @@ class Mover {
     return length * size_of(web.kind());
   }
 
+  bool needs_large_room(const Web& web) {
+    const int64_t bytes = bytes_of(web, kLeastVariableLength);
+    return (bytes > kUsualRoom.bytes && bytes <= kLargeRoom.bytes) ||
+           std::ranges::any_of(web.sites, [&](const Value* site) {
+             return failed_.contains(guard_of(site)->exit->point.position);
+           });
+  }
+
   /// Drops the webs that do not fit, and gives the room for each array of variable length.
-  static int64_t share_out_room(std::vector<Web>& webs) {
-    int64_t left = kScratchBytes;
+  static int64_t share_out_room(std::vector<Web>& webs, Room room) {
+    int64_t left = room.bytes;
     std::erase_if(webs, [&](const Web& web) {
       const int64_t bytes = bytes_of(web, kLeastVariableLength);
       if (bytes > left) return true;
@@ -128,8 +142,7 @@ class Mover {
     });
     int64_t per_element = 0;
     for (const Web& web : webs) per_element += bytes_of(web, 1) - bytes_of(web, 0);
-    return std::min(kLeastVariableLength + left / std::max<int64_t>(per_element, 1),
-                    kMostVariableLength);
+    return std::min(kLeastVariableLength + left / std::max<int64_t>(per_element, 1), room.longest);
   }
 
   Scratch move(const Web& web, int64_t area, int64_t variable_length) {
@@ -179,7 +192,9 @@ class Mover {
     if (length->is_const()) return;
     guard->args[0] = insert(Op::kCompare, Kind::kBoolean, {length, integer(room)}, *guard, 0);
     guard->args[0]->predicate = ir::Predicate::kLe;
-    guard->exit->point.reason = ExitReason::kHoistedCheck;
+    ExitPoint& point = guard->exit->point;
+    point.reason = ExitReason::kHoistedCheck;
+    if (is_large_) point.position = point.position.other_guess();
   }
 
   void rewrite(Value& user, const Web& web, int64_t area) {
@@ -220,6 +235,7 @@ class Mover {
   ir::Function& item_;
   const Graph graph_;
   const std::set<Position>& failed_;
+  bool is_large_ = false;
   std::vector<Value*> sites_;
   std::unordered_map<const Value*, std::vector<Value*>> users_;
   std::set<const Value*> seen_;

@@ -12,7 +12,7 @@ namespace sunda::passes {
 ///
 /// Requires: dead guards are gone, as an array that an exit saves must stay in the pool.
 /// Ensures:  an array of variable length has a guard on its room. If that fails, its position joins
-///           `failed`, and it stays in the pool the next time.
+///           `failed`. The next time it gets more room, and the time after it stays in the pool.
 void move_arrays_to_scratch(ir::Module& module, const std::set<Position>& failed,
                             std::vector<Scratch>& areas);
 

@@ -53,6 +53,9 @@ struct Position {
   const Method* method = nullptr;
   int pc = 0;
 
+  /// Stands for a second guess that the compiler makes here, and is no bytecode's.
+  Position other_guess() const { return {method, ~pc}; }
+
   auto operator<=>(const Position&) const = default;
 };
 

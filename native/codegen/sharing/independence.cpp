@@ -65,13 +65,14 @@ bool IndependentLoop::is_tentative() const {
 }
 
 bool IndependentLoop::passes_only_counters() const {
-  const auto is_counter = [&](PHINode& phi) {
-    return phi.getType()->isIntegerTy() && as_counter(phi, loop_, evolution_) != nullptr;
+  const auto is_counter = [&](Value& value) {
+    return value.getType()->isIntegerTy() && as_counter(value, loop_, evolution_) != nullptr;
   };
-  const auto is_invariant = [&](const PHINode& phi) {
-    return loop_.isLoopInvariant(phi.getIncomingValueForBlock(loop_.getLoopLatch()));
+  const auto is_known = [&](const PHINode& phi) {
+    Value* result = phi.getIncomingValueForBlock(loop_.getLoopLatch());
+    return loop_.isLoopInvariant(result) || is_counter(*result);
   };
-  return all_of(loop_.getHeader()->phis(), is_counter) && all_of(exit()->phis(), is_invariant);
+  return all_of(loop_.getHeader()->phis(), is_counter) && all_of(exit()->phis(), is_known);
 }
 
 /// An iteration that Java would never start, or that reads stale data, must still come to an end.

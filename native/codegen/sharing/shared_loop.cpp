@@ -14,6 +14,9 @@ namespace {
 
 using namespace llvm;
 
+/// In instructions.
+constexpr size_t kLightIteration = 60;
+
 void synchronise(IRBuilder<>& builder) { call_group(builder, kSynchronise, builder.getVoidTy()); }
 
 /// A local variable, which a later pass turns into values.
@@ -42,15 +45,18 @@ Value* call_group(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<V
   return made;
 }
 
-SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evolution,
-                       bool is_tentative)
-    : is_tentative_(is_tentative), hazards_(independent.hazards()) {
+SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evolution)
+    : is_tentative_(independent.is_tentative()), hazards_(independent.hazards()) {
   Loop& loop = independent.loop();
   preheader_ = loop.getLoopPreheader();
   header_ = loop.getHeader();
   latch_ = loop.getLoopLatch();
   exit_ = independent.exit();
   blocks_ = loop.getBlocksVector();
+  size_t size = 0;
+  for (const BasicBlock* block : blocks_) size += block->size();
+  is_light_ = loop.isInnermost() && !is_tentative_ && size <= kLightIteration;
+
   SCEVExpander expander(evolution, evolution.getDataLayout(), "", /*PreserveLCSSA=*/false);
   const auto on_entry = [&](const SCEV* value) {
     return expander.expandCodeFor(value, nullptr, preheader_->getTerminator());
@@ -58,165 +64,166 @@ SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evol
   last_iteration_ = on_entry(independent.last_iteration());
   conflict_ = independent.emit_conflict_test(expander);
   for (const IndependentLoop::Output& output : independent.outputs()) {
-    outputs_.push_back({output, on_entry(output.span.first), on_entry(output.span.step)});
+    outputs_.emplace_back(output, Series{on_entry(output.span.first), on_entry(output.span.step)});
   }
-  for (PHINode& phi : header_->phis()) {
-    const SCEVAddRecExpr* counter = as_counter(phi, loop, evolution);
-    const SCEV* step = counter->getStepRecurrence(evolution);
-    // A leap is several steps, and might itself overflow unless they are small.
-    const bool small =
-        evolution.getSignedRange(step).getMinSignedBits() + 8 < phi.getType()->getIntegerBitWidth();
-    counters_.push_back(
-        {&phi, on_entry(counter->getStart()), on_entry(step), small && counter->hasNoSignedWrap()});
-  }
-}
-
-Value* SharedLoop::Counter::steps(IRBuilder<>& builder, Value* count) const {
-  return builder.CreateMul(builder.CreateZExtOrTrunc(count, phi->getType()), step);
-}
-
-void SharedLoop::distribute(Value* lane, Value* lanes) const {
+  const auto series_of = [&](const SCEVAddRecExpr* path) {
+    return Series{on_entry(path->getStart()), on_entry(path->getStepRecurrence(evolution))};
+  };
+  for (PHINode& phi : header_->phis())
+    counters_.emplace_back(&phi, series_of(as_counter(phi, loop, evolution)));
   IRBuilder<> builder(preheader_->getTerminator());
-  synchronise(builder);
-  lane = builder.CreateZExt(lane, last_iteration_->getType());
-  lanes = builder.CreateZExt(lanes, last_iteration_->getType());
-  is_tentative_ ? distribute_tentatively(lane, lanes) : distribute_in_place(lane, lanes);
+  for (PHINode& phi : exit_->phis()) {
+    Value* result = phi.getIncomingValueForBlock(latch_);
+    if (!loop.isLoopInvariant(result))
+      result = series_of(as_counter(*result, loop, evolution)).at(builder, last_iteration_);
+    results_.emplace_back(&phi, result);
+  }
 }
 
-void SharedLoop::distribute_in_place(Value* lane, Value* lanes) const {
-  IRBuilder<> builder(preheader_->getTerminator()), at_latch(latch_->getTerminator());
-  Type* type = lane->getType();
-  const auto unless_conflict = [&](Value* shared, uint64_t alone) {
-    return builder.CreateSelect(conflict_, ConstantInt::get(type, alone), shared);
-  };
-  Value* stride = unless_conflict(lanes, 1);
-  Value* takes_part = builder.CreateICmpULE(lane, unless_conflict(last_iteration_, 0));
-  Value* ahead = builder.CreateSub(last_iteration_, lane);
-  Value* first_repeats = builder.CreateSelect(conflict_, ahead, builder.CreateUDiv(ahead, lanes));
-  for (const Counter& counter : counters_) {
-    counter.phi->setIncomingValueForBlock(
-        preheader_, builder.CreateAdd(counter.start, counter.steps(builder, lane)));
-    counter.phi->setIncomingValueForBlock(
-        latch_, at_latch.CreateAdd(counter.phi, counter.steps(builder, stride), "", false,
-                                   counter.no_signed_wrap));
-  }
-  ReplaceInstWithInst(preheader_->getTerminator(), BranchInst::Create(header_, exit_, takes_part));
-  for (PHINode& phi : exit_->phis()) phi.addIncoming(phi.getIncomingValue(0), preheader_);
-
-  PHINode* repeats = IRBuilder<>(&header_->front()).CreatePHI(type, 2);
-  repeats->addIncoming(first_repeats, preheader_);
-  repeats->addIncoming(at_latch.CreateSub(repeats, ConstantInt::get(type, 1)), latch_);
-  ReplaceInstWithInst(latch_->getTerminator(),
-                      BranchInst::Create(exit_, header_, at_latch.CreateIsNull(repeats)));
-  builder.SetInsertPoint(exit_, exit_->getFirstInsertionPt());
-  synchronise(builder);
+Value* SharedLoop::Series::at(IRBuilder<>& builder, Value* iteration) const {
+  Value* way = builder.CreateMul(builder.CreateZExtOrTrunc(iteration, step->getType()), step);
+  return first->getType()->isPointerTy() ? builder.CreatePtrAdd(first, way)
+                                         : builder.CreateAdd(first, way);
 }
 
-void SharedLoop::distribute_tentatively(Value* lane, Value* lanes) const {
-  Function& function = *header_->getParent();
-  const auto new_block = [&](const char* name) {
-    return BasicBlock::Create(function.getContext(), name, &function, header_);
-  };
-  BasicBlock *start = new_block("start"), *failed = new_block("failed"), *vote = new_block("vote"),
-             *commit = new_block("commit"), *finish = new_block("finish"),
-             *resume = new_block("resume");
-  Type* type = lane->getType();
-  IRBuilder<> b(preheader_->getTerminator());
-  const Variable first(function, type), has_failed(function, b.getInt1Ty());
-  first.set(b, ConstantInt::get(type, 0));
-  ReplaceInstWithInst(preheader_->getTerminator(), BranchInst::Create(resume, start, conflict_));
+class SharedLoop::Dealer {
+ public:
+  Dealer(const SharedLoop& loop, Value* lane, Value* lanes, int turns)
+      : loop_(loop),
+        function_(*loop.header_->getParent()),
+        type_(loop.last_iteration_->getType()),
+        b_(loop.preheader_->getTerminator()),
+        lane_(b_.CreateZExt(lane, type_)),
+        lanes_(b_.CreateZExt(lanes, type_)),
+        turns_(turns) {}
 
-  b.SetInsertPoint(start);
-  has_failed.set(b, b.getFalse());
-  Value* ahead = b.CreateSub(last_iteration_, first.get(b));
-  ValueToValueMapTy copies;
-  Value* iteration = b.CreateAdd(first.get(b), lane);
-  for (const Counter& counter : counters_) {
-    copies[counter.phi] = b.CreateAdd(counter.start, counter.steps(b, iteration));
-  }
-  b.CreateCondBr(b.CreateICmpULE(lane, ahead), copy_iteration(copies, vote, failed), vote);
-  for (const auto& [load, loaded_array, stored_array] : hazards_) {
-    b.SetInsertPoint(cast<LoadInst>(copies[load]));
-    Value* copy = copies.lookup(loaded_array);
-    Value* is_same = b.CreateICmpEQ(copy != nullptr ? copy : loaded_array, stored_array);
-    has_failed.set(b, b.CreateOr(has_failed.get(b), is_same));
-  }
+  void run() {
+    BasicBlock *start = new_block("start"), *commit = new_block("commit"),
+               *finish = new_block("finish"), *resume = new_block("resume");
+    synchronise(b_);
+    first_.set(b_, ConstantInt::get(type_, 0));
+    ReplaceInstWithInst(loop_.preheader_->getTerminator(),
+                        BranchInst::Create(resume, start, loop_.conflict_));
 
-  b.SetInsertPoint(failed);
-  has_failed.set(b, b.getTrue());
-  b.CreateBr(vote);
-  b.SetInsertPoint(vote);
-  b.CreateCondBr(call_group(b, kAnyLane, b.getInt1Ty(), has_failed.get(b)), resume, commit);
-
-  b.SetInsertPoint(commit);
-  first.set(b, b.CreateAdd(first.get(b), lanes));
-  b.SetInsertPoint(b.CreateCondBr(b.CreateICmpULT(ahead, lanes), finish, start));
-  IRBuilder<> at_start(start->getTerminator());
-  for (const Output& output : outputs_) defer(output, copies, iteration, at_start, b);
-
-  b.SetInsertPoint(finish);
-  synchronise(b);
-  b.CreateBr(exit_);
-  for (PHINode& phi : exit_->phis()) phi.addIncoming(phi.getIncomingValueForBlock(latch_), finish);
-
-  b.SetInsertPoint(resume);
-  synchronise(b);
-  for (const Counter& counter : counters_) {
-    counter.phi->setIncomingValueForBlock(
-        preheader_, b.CreateAdd(counter.start, counter.steps(b, first.get(b))));
-  }
-  b.CreateBr(header_);
-  header_->replacePhiUsesWith(preheader_, resume);
-}
-
-/// Keeps an iteration's element in a variable, from where `start` is to where `commit` is.
-void SharedLoop::defer(const Output& output, ValueToValueMapTy& copies, Value* iteration,
-                       IRBuilder<>& start, IRBuilder<>& commit) {
-  Function& function = *start.GetInsertBlock()->getParent();
-  Type* type = output.accesses.span.type;
-  const Variable is_stored(function, start.getInt1Ty()), element(function, type);
-  is_stored.set(start, start.getFalse());
-  element.set(start, Constant::getNullValue(type));
-  for (LoadInst* original : output.accesses.loads) {
-    auto* load = cast<LoadInst>(copies[original]);
-    IRBuilder<> b(load->getNextNode());
-    Value* latest = b.CreateSelect(is_stored.get(b), element.get(b), load);
-    load->replaceUsesWithIf(latest, [&](const Use& use) { return use.getUser() != latest; });
-  }
-  for (StoreInst* original : output.accesses.stores) {
-    auto* store = cast<StoreInst>(copies[original]);
-    IRBuilder<> b(store);
-    is_stored.set(b, b.getTrue());
-    element.set(b, store->getValueOperand());
-    store->eraseFromParent();
-  }
-  Instruction* rest = &*commit.GetInsertPoint();
-  commit.SetInsertPoint(SplitBlockAndInsertIfThen(is_stored.get(commit), rest, false));
-  Value* offset =
-      commit.CreateMul(commit.CreateZExt(iteration, output.step->getType()), output.step);
-  commit.CreateStore(element.get(commit), commit.CreatePtrAdd(output.first, offset));
-  commit.SetInsertPoint(rest);
-}
-
-/// `copies` has the counters' values. Gives the first block.
-BasicBlock* SharedLoop::copy_iteration(ValueToValueMapTy& copies, BasicBlock* done,
-                                       BasicBlock* failed) const {
-  SmallVector<BasicBlock*> blocks;
-  SmallVector<Value*> counter_values;
-  for (const Counter& counter : counters_) counter_values.push_back(copies[counter.phi]);
-  for (BasicBlock* block : blocks_) {
-    for (BasicBlock* next : successors(block)) {
-      if (!is_contained(blocks_, next)) copies[next] = failed;
+    b_.SetInsertPoint(start);
+    has_failed_.set(b_, b_.getFalse());
+    Value* first = first_.get(b_);
+    Value* ahead = b_.CreateSub(loop_.last_iteration_, first);
+    IRBuilder<> committer(commit);
+    Value* stride = committer.CreateMul(lanes_, ConstantInt::get(type_, turns_));
+    first_.set(committer, committer.CreateAdd(first, stride));
+    committer.SetInsertPoint(
+        committer.CreateCondBr(committer.CreateICmpULT(ahead, stride), finish, start));
+    for (int turn = 0; turn < turns_; ++turn) {
+      Value* offset = b_.CreateAdd(lane_, b_.CreateMul(lanes_, ConstantInt::get(type_, turn)));
+      add_iteration(first, offset, ahead, committer);
     }
-    copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", block->getParent()));
+    b_.CreateCondBr(loop_.is_tentative_
+                        ? call_group(b_, kAnyLane, b_.getInt1Ty(), has_failed_.get(b_))
+                        : b_.getFalse(),
+                    resume, commit);
+
+    b_.SetInsertPoint(finish);
+    synchronise(b_);
+    b_.CreateBr(loop_.exit_);
+    for (const auto& [phi, result] : loop_.results_) phi->addIncoming(result, finish);
+
+    b_.SetInsertPoint(resume);
+    synchronise(b_);
+    for (const auto& [phi, series] : loop_.counters_)
+      phi->setIncomingValueForBlock(loop_.preheader_, series.at(b_, first_.get(b_)));
+    b_.CreateBr(loop_.header_);
+    loop_.header_->replacePhiUsesWith(loop_.preheader_, resume);
   }
-  for (const auto [counter, value] : zip(counters_, counter_values)) {
-    cast<PHINode>(copies[counter.phi])->eraseFromParent();
-    copies[counter.phi] = value;
+
+ private:
+  BasicBlock* new_block(const char* name) {
+    return BasicBlock::Create(function_.getContext(), name, &function_, loop_.header_);
   }
-  remapInstructionsInBlocks(blocks, copies);
-  ReplaceInstWithInst(cast<BasicBlock>(copies[latch_])->getTerminator(), BranchInst::Create(done));
-  return cast<BasicBlock>(copies[header_]);
+
+  /// Branches would keep several turns from overlapping. So there a lane that is past the end
+  /// repeats the last iteration, and only its stores are left out.
+  void add_iteration(Value* first, Value* offset, Value* ahead, IRBuilder<>& committer) {
+    Value* exists = b_.CreateICmpULE(offset, ahead);
+    if (turns_ > 1) offset = b_.CreateBinaryIntrinsic(Intrinsic::umin, offset, ahead);
+    Value* iteration = b_.CreateAdd(first, offset);
+    BasicBlock *failed = new_block("failed"), *done = new_block("done");
+    ValueToValueMapTy copies;
+    BasicBlock* body = copy_body(iteration, copies, done, failed);
+    for (const auto& [output, addresses] : loop_.outputs_)
+      defer(output, copies, exists, addresses.at(b_, iteration), committer);
+    b_.CreateCondBr(turns_ > 1 ? b_.getTrue() : exists, body, done);
+
+    for (const auto& [load, loaded_array, stored_array] : loop_.hazards_) {
+      b_.SetInsertPoint(cast<LoadInst>(copies[load]));
+      Value* copy = copies.lookup(loaded_array);
+      Value* is_same = b_.CreateICmpEQ(copy != nullptr ? copy : loaded_array, stored_array);
+      has_failed_.set(b_, b_.CreateOr(has_failed_.get(b_), is_same));
+    }
+    b_.SetInsertPoint(failed);
+    has_failed_.set(b_, b_.getTrue());
+    b_.CreateBr(done);
+    b_.SetInsertPoint(done);
+  }
+
+  /// Gives the first block.
+  BasicBlock* copy_body(Value* iteration, ValueToValueMapTy& copies, BasicBlock* done,
+                        BasicBlock* failed) {
+    SmallVector<BasicBlock*> blocks;
+    for (BasicBlock* block : loop_.blocks_) {
+      for (BasicBlock* next : successors(block)) {
+        if (!is_contained(loop_.blocks_, next)) copies[next] = failed;
+      }
+      copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", &function_));
+    }
+    for (const auto& [phi, series] : loop_.counters_) {
+      cast<PHINode>(copies[phi])->eraseFromParent();
+      copies[phi] = series.at(b_, iteration);
+    }
+    remapInstructionsInBlocks(blocks, copies);
+    ReplaceInstWithInst(cast<BasicBlock>(copies[loop_.latch_])->getTerminator(),
+                        BranchInst::Create(done));
+    return cast<BasicBlock>(copies[loop_.header_]);
+  }
+
+  /// Keeps an iteration's element in a variable, until `committer` stores it.
+  void defer(const IndependentLoop::Output& output, ValueToValueMapTy& copies, Value* exists,
+             Value* address, IRBuilder<>& committer) {
+    const Variable is_stored(function_, b_.getInt1Ty()), element(function_, output.span.type);
+    is_stored.set(b_, b_.getFalse());
+    element.set(b_, Constant::getNullValue(output.span.type));
+    for (LoadInst* original : output.loads) {
+      auto* load = cast<LoadInst>(copies[original]);
+      IRBuilder<> b(load->getNextNode());
+      Value* latest = b.CreateSelect(is_stored.get(b), element.get(b), load);
+      load->replaceUsesWithIf(latest, [&](const Use& use) { return use.getUser() != latest; });
+    }
+    for (StoreInst* original : output.stores) {
+      auto* store = cast<StoreInst>(copies[original]);
+      IRBuilder<> b(store);
+      is_stored.set(b, b.getTrue());
+      element.set(b, store->getValueOperand());
+      store->eraseFromParent();
+    }
+    Instruction* rest = &*committer.GetInsertPoint();
+    Value* is_due = committer.CreateAnd(is_stored.get(committer), exists);
+    committer.SetInsertPoint(SplitBlockAndInsertIfThen(is_due, rest, /*Unreachable=*/false));
+    committer.CreateStore(element.get(committer), address);
+    committer.SetInsertPoint(rest);
+  }
+
+  const SharedLoop& loop_;
+  Function& function_;
+  Type* type_;
+  IRBuilder<> b_;
+  Value *lane_, *lanes_;
+  const int turns_;
+  /// The first iteration that is not yet committed, and whether this lane's try has failed.
+  const Variable first_{function_, type_}, has_failed_{function_, b_.getInt1Ty()};
+};
+
+void SharedLoop::distribute(Value* lane, Value* lanes, int turns) const {
+  Dealer(*this, lane, lanes, turns).run();
 }
 
 }  // namespace sunda::codegen

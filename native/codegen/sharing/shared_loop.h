@@ -12,45 +12,36 @@ llvm::Value* call_group(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::
                         llvm::ArrayRef<llvm::Value*> arguments = {});
 
 /// It has the loop's count and steps as values, so that it can change the loop once the analyses
-/// are stale. In both ways of doing that, lane n runs iterations n, n + lanes, and so on.
+/// are stale.
 class SharedLoop {
  public:
-  SharedLoop(const IndependentLoop& independent, llvm::ScalarEvolution& evolution,
-             bool is_tentative);
+  SharedLoop(const IndependentLoop& independent, llvm::ScalarEvolution& evolution);
 
-  void distribute(llvm::Value* lane, llvm::Value* lanes) const;
+  /// Whether an iteration is so short that a GPU's lane should have several under way.
+  bool is_light() const { return is_light_; }
+
+  /// Adjacent lanes try adjacent iterations, `turns` each, in copies of the body. They store only
+  /// if none failed. If one did, or after a conflict, the loop as it was goes on from the first.
+  void distribute(llvm::Value* lane, llvm::Value* lanes, int turns) const;
 
  private:
-  struct Counter {
-    llvm::PHINode* phi;
-    llvm::Value *start, *step;
-    bool no_signed_wrap;
-
-    llvm::Value* steps(llvm::IRBuilder<>& builder, llvm::Value* count) const;
-  };
-
-  struct Output {
-    IndependentLoop::Output accesses;
+  struct Series {
     llvm::Value *first, *step;
+
+    llvm::Value* at(llvm::IRBuilder<>& builder, llvm::Value* iteration) const;
   };
 
-  /// Changes the loop itself. After a conflict lane 0 runs all the iterations, in order.
-  void distribute_in_place(llvm::Value* lane, llvm::Value* lanes) const;
-
-  /// The lanes each try one iteration of a copy, and store only if none of them failed. If one did,
-  /// or after a conflict, the loop as it was goes on from the first of those iterations.
-  void distribute_tentatively(llvm::Value* lane, llvm::Value* lanes) const;
-  llvm::BasicBlock* copy_iteration(llvm::ValueToValueMapTy& copies, llvm::BasicBlock* done,
-                                   llvm::BasicBlock* failed) const;
-  static void defer(const Output& output, llvm::ValueToValueMapTy& copies, llvm::Value* iteration,
-                    llvm::IRBuilder<>& start, llvm::IRBuilder<>& commit);
+  class Dealer;
 
   llvm::BasicBlock *preheader_, *header_, *latch_, *exit_;
   std::vector<llvm::BasicBlock*> blocks_;
   const bool is_tentative_;
+  bool is_light_;
   llvm::Value *last_iteration_, *conflict_;
-  std::vector<Counter> counters_;
-  std::vector<Output> outputs_;
+  std::vector<std::pair<llvm::PHINode*, Series>> counters_;
+  std::vector<std::pair<IndependentLoop::Output, Series>> outputs_;
+  /// The phis after the loop, with their values when it has run to its end.
+  std::vector<std::pair<llvm::PHINode*, llvm::Value*>> results_;
   std::vector<IndependentLoop::Hazard> hazards_;
 };
 

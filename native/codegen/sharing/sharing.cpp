@@ -29,6 +29,7 @@ using namespace llvm;
 constexpr const char* kItemMark = "sunda_item_mark";
 /// A loop that is known to be shorter is neither worth sharing nor costly to repeat in each lane.
 constexpr unsigned kShortLoop = 16;
+constexpr int kTurns = 4;
 
 StringRef callee_of(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
@@ -121,20 +122,16 @@ class Planner {
   void apply() {
     std::vector<SharedLoop> shared;
     shared.reserve(chosen_.size());
-    for (const auto& loop : chosen_) shared.emplace_back(*loop, evolution_, is_copied(*loop));
+    for (const auto& loop : chosen_) shared.emplace_back(*loop, evolution_);
     IRBuilder<> builder(&*body_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     Value* lane = call_group(builder, "sunda_lane", builder.getInt32Ty());
     Value* lanes = call_group(builder, "sunda_lanes", builder.getInt32Ty());
-    for (const SharedLoop& loop : shared) loop.distribute(lane, lanes);
+    for (const SharedLoop& loop : shared)
+      loop.distribute(lane, lanes, loop.is_light() && !is_for_vectors_ ? kTurns : 1);
     for (Instruction* access : first_lane_accesses_) leave_to_first_lane(*access, lane);
   }
 
  private:
-  /// A vector's lanes stay in step only in a copy.
-  bool is_copied(const IndependentLoop& loop) const {
-    return is_for_vectors_ || loop.is_tentative();
-  }
-
   /// Takes the outermost loops that it can. False if a long loop would be left for each lane to
   /// repeat, with nothing shared inside it.
   bool choose_within(Loop& loop) {
@@ -158,14 +155,12 @@ class Planner {
     });
   }
 
-  /// False for an effect that the lanes cannot agree on.
+  /// The lanes share copies of loops, so this goes for the originals too. False for an effect that
+  /// the lanes cannot agree on.
   bool place(Instruction& access) {
-    const auto is_shared_in = [&](const std::unique_ptr<IndependentLoop>& shared) {
-      return shared->loop().contains(&access) && !is_copied(*shared);
-    };
     if (!access.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&access) ||
         isa<FenceInst>(access) || callee_of(access) == kItemMark ||
-        callee_of(access) == "sunda_call_host" || any_of(chosen_, is_shared_in)) {
+        callee_of(access) == "sunda_call_host") {
       return true;
     }
     const Place place = place_of(access);
