@@ -28,10 +28,13 @@ final class SundaEngineRound implements AutoCloseable {
     private long address;
     private long residence;
     private boolean actsAsGpu;
+    /** Decides whether the kernel must poll. Until there is an image, it is a guess. */
+    private int outsideArrays;
 
     SundaEngineRound(SundaEngineRoots roots) {
         this.roots = roots;
         this.image = SundaImageCache.lease(roots);
+        this.outsideArrays = roots.program.outsideArrays;
     }
 
     /** Works out what the items in [begin, stop) can touch. */
@@ -52,7 +55,8 @@ final class SundaEngineRound implements AutoCloseable {
         scope = residence == 0 ? null : scope;
         int[] touched = roots.program.needsArena ? touchedRanges(address) : null;
         image.build(roots, touched, new SundaImageTarget(actsAsGpu, scope == null ? null : scope.kept));
-        roots.program.outsideArrays = image.outside.count;
+        outsideArrays = image.outside.count;
+        roots.program.outsideArrays = outsideArrays;
     }
 
     /**
@@ -61,7 +65,7 @@ final class SundaEngineRound implements AutoCloseable {
      * @throws SundaEngineRefusal if there is none
      */
     void chooseKernel(SundaEngineCall call, boolean wait) {
-        if (!chooseKernel(address, roots.program.outsideArrays, call.begin, call.end, wait, call.statistics)) {
+        if (!chooseKernel(address, outsideArrays, call.begin, call.end, wait, call.statistics)) {
             throw SundaEngineRefusal.NOT_READY;
         }
     }
