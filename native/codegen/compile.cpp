@@ -15,6 +15,7 @@
 #include "codegen/llvm_thread.h"
 #include "codegen/machine.h"
 #include "codegen/optimise.h"
+#include "codegen/private_sums.h"
 #include "codegen/sharing/sharing.h"
 #include "codegen/widen/widen.h"
 #include "device_code/abi.h"
@@ -135,6 +136,7 @@ class Compilation {
     const auto finish = lanes > 1 ? finish_widened : target_.widen ? finish_scalar : finish_for_gpu;
     finish(module_, *machine_);
     if (lanes > 1) promote_masks(module_, *machine_);
+    keep_sums_private(kernel());
     check("host");
     const std::string object = emit(CodeGenFileType::ObjectFile);
     dump_.write("o", object);

@@ -63,7 +63,10 @@ void Aliasing::note(const ir::Value& value) {
   if (own.whole != nullptr) affected.push_back(own.whole);
   const bool loads =
       value.is(Op::kLoadField) || value.is(Op::kLoadElement) || value.is(Op::kAtomic);
+  const bool only_adds = value.is(Op::kAtomic) && value.atomic == ir::Atomic::kAdd &&
+                         !value.observes && !value.is_local;
   for (Region* region : affected) {
+    region->is_only_added_to &= only_adds;
     region->is_stored |= value.writes() || value.is(Op::kNewArray);
     region->is_replaced |= value.writes() && !value.initializes;
     region->is_shared |= loads && !value.is_local;
@@ -72,6 +75,10 @@ void Aliasing::note(const ir::Value& value) {
 
 bool Aliasing::may_change(const ir::Value& access) const {
   return regions_.at(name_of(access)).is_stored;
+}
+
+bool Aliasing::is_only_added_to(const ir::Value& access) const {
+  return regions_.at(name_of(access)).is_only_added_to;
 }
 
 bool Aliasing::hands_over_objects(const ir::Value& access) const {

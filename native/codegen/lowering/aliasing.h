@@ -26,6 +26,8 @@ class Aliasing {
   void describe_mark(llvm::StoreInst* store) const;
 
   bool may_change(const ir::Value& access) const;
+  /// Whether the kernel only ever makes atomic additions there, and ignores their results.
+  bool is_only_added_to(const ir::Value& access) const;
   /// Whether one lane may load here a new object that another has stored. Such accesses must be
   /// ordered, or a racing item could see the object before its header.
   bool hands_over_objects(const ir::Value& access) const;
@@ -37,7 +39,7 @@ class Aliasing {
     llvm::MDNode *type = nullptr, *tag = nullptr;
     Region* whole = nullptr;
     /// These count what is done to the region's parts, and to its whole, as well.
-    bool is_stored = false, is_replaced = false, is_shared = false;
+    bool is_stored = false, is_replaced = false, is_shared = false, is_only_added_to = true;
     std::vector<Region*> parts;
   };
 

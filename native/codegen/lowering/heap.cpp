@@ -3,6 +3,7 @@
 #include "codegen/lowering/aliasing.h"
 #include "codegen/lowering/array_addresses.h"
 #include "codegen/lowering/operations.h"
+#include "codegen/private_sums.h"
 #include "device_code/abi.h"
 
 namespace sunda::lowering {
@@ -174,7 +175,13 @@ class Access {
     }
     const auto operation =
         access_.atomic == ir::Atomic::kAdd ? AtomicRMWInst::Add : AtomicRMWInst::Xchg;
-    return b_.CreateAtomicRMW(operation, address_, value, {}, ordering);
+    AtomicRMWInst* update = b_.CreateAtomicRMW(operation, address_, value, {}, ordering);
+    // The memory of a new object may be used again before the launch ends.
+    const bool is_old = holder_.is(Op::kRoot) || !b_.program.allocates;
+    if (b_.kernel.target.widen && is_old && b_.aliasing.is_only_added_to(access_)) {
+      codegen::allow_private_sum(*update);
+    }
+    return update;
   }
 
   void mark_dirty() {
