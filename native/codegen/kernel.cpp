@@ -1,6 +1,7 @@
 #include "codegen/kernel.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "codegen/compile.h"
@@ -9,16 +10,18 @@
 #include "compiler/interval.h"
 #include "compiler/translate.h"
 #include "ir/ir.h"
+#include "support/settings.h"
 
 namespace sunda {
 namespace {
 
 constexpr Target kTypicalGpu = {.machine = Target::Machine::kNvptx, .compute_capability = 90};
 
+bool may_share_loops(const Program& program) { return !program.calls && program.scratch.empty(); }
+
 /// Whether the item stores to an array in a loop that has checks or loops of its own, which LLVM
 /// cannot vectorise. It spares most kernels an attempt at `Form::kByIteration`.
 bool fills_arrays_intricately(const Program& program, const Proofs& proofs) {
-  if (program.calls || !program.scratch.empty()) return false;
   const ir::Function& item = *program.ir->functions[0];
   const Graph graph = item.graph();
   std::set<int> storing, intricate;
@@ -37,6 +40,26 @@ bool fills_arrays_intricately(const Program& program, const Proofs& proofs) {
   return std::ranges::any_of(storing, [&](int loop) { return intricate.contains(loop); });
 }
 
+/// Whether all the item's innermost loops are searches, which change nothing and may stop early.
+/// Lanes that each have an item then wait for the longest search.
+bool only_searches(const Program& program) {
+  const ir::Function& item = *program.ir->functions[0];
+  const Graph graph = item.graph();
+  std::map<int, int> ways_out;
+  std::set<int> outer;
+  for (const ir::Block* block : item.blocks) {
+    const int loop = graph.loop_of(block->id);
+    if (loop == Graph::kNone) continue;
+    if (std::ranges::any_of(block->values, &ir::Value::writes)) return false;
+    outer.insert(graph.parent_loop(loop));
+    ways_out[loop] += static_cast<int>(std::ranges::count_if(
+        block->successors, [&](const ir::Block* next) { return !graph.contains(loop, next->id); }));
+  }
+  return !ways_out.empty() && std::ranges::all_of(ways_out, [&](const auto& entry) {
+    return entry.second > 1 || outer.contains(entry.first);
+  });
+}
+
 Kernel generate(const Program& program, const Proofs& proofs, const Target& target,
                 const codegen::Dump& dump) {
   Kernel kernel{.target = target, .assumed = proofs, .traits = traits_of(program, proofs)};
@@ -51,6 +74,8 @@ Kernel generate(const Program& program, const Proofs& proofs, const Target& targ
   kernel.shares_loops = code.shares_loops;
   if (target.form == Form::kByIteration) {
     kernel.rival = Form::kByItem;
+  } else if (target.widen && may_share_loops(program) && only_searches(program)) {
+    kernel.rival = Form::kByIteration;
   } else if (code.is_close_call) {
     kernel.rival = Form::kDefiant;
   }
@@ -68,13 +93,18 @@ Kernel generate(const Program& program, const Proofs& proofs, const Target& targ
   }
   Target chosen = target;
   if (target.widen && target.form == Form::kLikeliest) {
-    if (fills_arrays_intricately(program, proofs)) {
+    if (may_share_loops(program) &&
+        (settings().test.by_iteration || fills_arrays_intricately(program, proofs))) {
       chosen.form = Form::kByIteration;
       Kernel kernel = generate(program, proofs, chosen, dump);
       if (!kernel.code.empty()) return kernel;
     }
     chosen.form = Form::kByItem;
   }
+  Kernel kernel = generate(program, proofs, chosen, dump);
+  if (!kernel.code.empty()) return kernel;
+  // The rival's loops could not be shared after all.
+  chosen.form = Form::kDefiant;
   return generate(program, proofs, chosen, dump);
 }
 

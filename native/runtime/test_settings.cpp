@@ -38,6 +38,8 @@ void apply_test_setting(Settings::Test& test, std::string_view name, std::string
     parse_positive(name, value, test.pool_bytes);
   } else if (name == "sunda.test.lanes") {
     parse_positive(name, value, test.lanes);
+  } else if (name == "sunda.test.byIteration") {
+    test.by_iteration = parse_flag(name, value);
   } else if (name == "sunda.test.noAvx512") {
     test.no_avx512 = parse_flag(name, value);
   } else if (name == "sunda.test.noGuards") {
@@ -49,7 +51,7 @@ void apply_test_setting(Settings::Test& test, std::string_view name, std::string
   } else {
     throw Refusal(
         fmt::format("{} is not a setting. After sunda.test. comes forceExits, gcBeforeResume, "
-                    "records, poolBytes, lanes, noAvx512, noGuards, fault or dump",
+                    "records, poolBytes, lanes, byIteration, noAvx512, noGuards, fault or dump",
                     name));
   }
 }

@@ -16,6 +16,7 @@ struct Settings {
   struct Test {
     bool force_exits = false;
     bool gc_before_resume = false;
+    bool by_iteration = false;  ///< `cpu` shares the loops of every kernel that it can.
     /// To measure what each is worth. Without guards a kernel is not safe.
     bool no_avx512 = false, no_guards = false;
     uint32_t records = 0;  ///< A cap on the room for exit records.

@@ -48,9 +48,12 @@ std::optional<std::vector<Instruction*>> global_accesses(const Loop& loop) {
 std::unique_ptr<IndependentLoop> IndependentLoop::analyse(Loop& loop, const Analyses& analyses) {
   if (!loop.isLoopSimplifyForm()) return nullptr;
   const std::optional<LoopCount> count = count_loop(loop, analyses.evolution, analyses.dominators);
-  if (!count || !count->counted.contains(loop.getLoopLatch())) return nullptr;
-  auto result = std::make_unique<IndependentLoop>(loop, analyses, count->repeats);
-  const bool suits = result->passes_only_counters() && result->separate_accesses() &&
+  const bool is_counted = count && count->counted.contains(loop.getLoopLatch());
+  auto result =
+      std::make_unique<IndependentLoop>(loop, analyses, is_counted ? count->repeats : nullptr);
+  // Without a count, nothing keeps the iterations after the last one within their arrays.
+  const bool suits = (is_counted || result->reads_only_fixed_places()) &&
+                     result->passes_only_counters() && result->separate_accesses() &&
                      (!result->is_tentative() || result->can_be_tried());
   return suits ? std::move(result) : nullptr;
 }
@@ -61,7 +64,32 @@ BasicBlock* IndependentLoop::exit() const {
 }
 
 bool IndependentLoop::is_tentative() const {
-  return loop_.getExitingBlock() != loop_.getLoopLatch() || !hazards_.empty();
+  return last_iteration_ == nullptr || loop_.getExitingBlock() != loop_.getLoopLatch() ||
+         !hazards_.empty();
+}
+
+bool IndependentLoop::is_search() const {
+  return outputs_.empty() && loop_.isInnermost() &&
+         (last_iteration_ == nullptr || has_likely_early_exit());
+}
+
+bool IndependentLoop::has_likely_early_exit() const {
+  SmallVector<Loop::Edge> exits;
+  loop_.getExitEdges(exits);
+  return any_of(exits, [&](const Loop::Edge& edge) {
+    return edge.first != loop_.getLoopLatch() &&
+           !is_rare(*edge.first->getTerminator(), GetSuccessorNumber(edge.first, edge.second));
+  });
+}
+
+bool IndependentLoop::reads_only_fixed_places() const {
+  const auto is_harmless = [&](const Instruction& access) {
+    const auto* load = dyn_cast<LoadInst>(&access);
+    return load != nullptr ? loop_.isLoopInvariant(load->getPointerOperand())
+                           : !access.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&access);
+  };
+  return all_of(loop_.blocks(),
+                [&](const BasicBlock* block) { return all_of(*block, is_harmless); });
 }
 
 bool IndependentLoop::passes_only_counters() const {
@@ -72,7 +100,8 @@ bool IndependentLoop::passes_only_counters() const {
     Value* result = phi.getIncomingValueForBlock(loop_.getLoopLatch());
     return loop_.isLoopInvariant(result) || is_counter(*result);
   };
-  return all_of(loop_.getHeader()->phis(), is_counter) && all_of(exit()->phis(), is_known);
+  return all_of(loop_.getHeader()->phis(), is_counter) &&
+         (last_iteration_ == nullptr || all_of(exit()->phis(), is_known));
 }
 
 /// An iteration that Java would never start, or that reads stale data, must still come to an end.
@@ -80,13 +109,8 @@ bool IndependentLoop::can_be_tried() const {
   const auto ends = [&](const Loop* loop) {
     return !isa<SCEVCouldNotCompute>(evolution_.getSymbolicMaxBackedgeTakenCount(loop));
   };
-  SmallVector<Loop::Edge> exits;
-  loop_.getExitEdges(exits);
-  const auto is_expected = [&](const Loop::Edge& edge) {
-    return edge.first == loop_.getLoopLatch() ||
-           is_rare(*edge.first->getTerminator(), GetSuccessorNumber(edge.first, edge.second));
-  };
-  return all_of(exits, is_expected) && all_of(loop_.getLoopsInPreorder(), ends);
+  return is_search() || (last_iteration_ != nullptr && !has_likely_early_exit() &&
+                         all_of(loop_.getLoopsInPreorder(), ends));
 }
 
 std::optional<IndependentLoop::Span> IndependentLoop::span_of(Instruction& access) {

@@ -43,8 +43,9 @@ class IndependentLoop {
     llvm::Value *loaded_array, *stored_array;
   };
 
-  /// Null unless `loop` usually ends at its latch, after a count that is known on entry, passes on
-  /// nothing but counters, and stores to a new address in each iteration.
+  /// Null unless `loop` passes on nothing but counters, and is one of two kinds. One usually ends
+  /// at its latch, after a count that is known on entry, and stores to a new address in each
+  /// iteration. The other is a *search*, which stores nothing and ends at any exit.
   ///
   /// Requires: LCSSA form.
   static std::unique_ptr<IndependentLoop> analyse(llvm::Loop& loop, const Analyses& analyses);
@@ -57,14 +58,16 @@ class IndependentLoop {
         predicated_(evolution_, loop) {}
 
   llvm::Loop& loop() const { return loop_; }
+  /// Null for a search whose latch does not count.
   const llvm::SCEV* last_iteration() const { return last_iteration_; }
-  /// Where the latch leaves to.
+  /// Where the latch leaves to. Requires: there is a last iteration.
   llvm::BasicBlock* exit() const;
   const std::vector<Output>& outputs() const { return outputs_; }
   const std::vector<Hazard>& hazards() const { return hazards_; }
 
   /// Whether only running an iteration shows that it neither fails a check nor meets a hazard.
   bool is_tentative() const;
+  bool is_search() const;
 
   /// Tests in the preheader what could not be proved. If it is true, the order does matter.
   llvm::Value* emit_conflict_test(llvm::SCEVExpander& expander) const;
@@ -75,6 +78,8 @@ class IndependentLoop {
   bool separate(llvm::StoreInst& store, llvm::ArrayRef<llvm::Instruction*> accesses);
   bool add_hazard(llvm::Instruction& access, llvm::StoreInst& store);
   bool can_be_tried() const;
+  bool has_likely_early_exit() const;
+  bool reads_only_fixed_places() const;
   std::optional<Span> span_of(llvm::Instruction& access);
   uint64_t width_of(const Span& span) const;
   std::pair<const llvm::SCEV*, const llvm::SCEV*> bounds_of(const Span& span) const;

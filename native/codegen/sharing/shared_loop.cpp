@@ -51,7 +51,6 @@ SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evol
   preheader_ = loop.getLoopPreheader();
   header_ = loop.getHeader();
   latch_ = loop.getLoopLatch();
-  exit_ = independent.exit();
   blocks_ = loop.getBlocksVector();
   size_t size = 0;
   for (const BasicBlock* block : blocks_) size += block->size();
@@ -61,7 +60,6 @@ SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evol
   const auto on_entry = [&](const SCEV* value) {
     return expander.expandCodeFor(value, nullptr, preheader_->getTerminator());
   };
-  last_iteration_ = on_entry(independent.last_iteration());
   conflict_ = independent.emit_conflict_test(expander);
   for (const IndependentLoop::Output& output : independent.outputs()) {
     outputs_.emplace_back(output, Series{on_entry(output.span.first), on_entry(output.span.step)});
@@ -71,6 +69,10 @@ SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evol
   };
   for (PHINode& phi : header_->phis())
     counters_.emplace_back(&phi, series_of(as_counter(phi, loop, evolution)));
+  if (independent.last_iteration() == nullptr) return;
+
+  last_iteration_ = on_entry(independent.last_iteration());
+  exit_ = independent.exit();
   IRBuilder<> builder(preheader_->getTerminator());
   for (PHINode& phi : exit_->phis()) {
     Value* result = phi.getIncomingValueForBlock(latch_);
@@ -91,7 +93,8 @@ class SharedLoop::Dealer {
   Dealer(const SharedLoop& loop, Value* lane, Value* lanes, int turns)
       : loop_(loop),
         function_(*loop.header_->getParent()),
-        type_(loop.last_iteration_->getType()),
+        type_(is_counted() ? loop.last_iteration_->getType()
+                           : Type::getInt64Ty(function_.getContext())),
         b_(loop.preheader_->getTerminator()),
         lane_(b_.CreateZExt(lane, type_)),
         lanes_(b_.CreateZExt(lanes, type_)),
@@ -99,7 +102,7 @@ class SharedLoop::Dealer {
 
   void run() {
     BasicBlock *start = new_block("start"), *commit = new_block("commit"),
-               *finish = new_block("finish"), *resume = new_block("resume");
+               *resume = new_block("resume");
     synchronise(b_);
     first_.set(b_, ConstantInt::get(type_, 0));
     ReplaceInstWithInst(loop_.preheader_->getTerminator(),
@@ -108,12 +111,14 @@ class SharedLoop::Dealer {
     b_.SetInsertPoint(start);
     has_failed_.set(b_, b_.getFalse());
     Value* first = first_.get(b_);
-    Value* ahead = b_.CreateSub(loop_.last_iteration_, first);
+    Value* ahead = is_counted() ? b_.CreateSub(loop_.last_iteration_, first) : nullptr;
     IRBuilder<> committer(commit);
     Value* stride = committer.CreateMul(lanes_, ConstantInt::get(type_, turns_));
     first_.set(committer, committer.CreateAdd(first, stride));
     committer.SetInsertPoint(
-        committer.CreateCondBr(committer.CreateICmpULT(ahead, stride), finish, start));
+        is_counted()
+            ? committer.CreateCondBr(committer.CreateICmpULT(ahead, stride), add_finish(), start)
+            : committer.CreateBr(start));
     for (int turn = 0; turn < turns_; ++turn) {
       Value* offset = b_.CreateAdd(lane_, b_.CreateMul(lanes_, ConstantInt::get(type_, turn)));
       add_iteration(first, offset, ahead, committer);
@@ -122,11 +127,6 @@ class SharedLoop::Dealer {
                         ? call_group(b_, kAnyLane, b_.getInt1Ty(), has_failed_.get(b_))
                         : b_.getFalse(),
                     resume, commit);
-
-    b_.SetInsertPoint(finish);
-    synchronise(b_);
-    b_.CreateBr(loop_.exit_);
-    for (const auto& [phi, result] : loop_.results_) phi->addIncoming(result, finish);
 
     b_.SetInsertPoint(resume);
     synchronise(b_);
@@ -137,14 +137,25 @@ class SharedLoop::Dealer {
   }
 
  private:
+  bool is_counted() const { return loop_.last_iteration_ != nullptr; }
+
   BasicBlock* new_block(const char* name) {
     return BasicBlock::Create(function_.getContext(), name, &function_, loop_.header_);
+  }
+
+  BasicBlock* add_finish() {
+    BasicBlock* finish = new_block("finish");
+    IRBuilder<> b(finish);
+    synchronise(b);
+    b.CreateBr(loop_.exit_);
+    for (const auto& [phi, result] : loop_.results_) phi->addIncoming(result, finish);
+    return finish;
   }
 
   /// Branches would keep several turns from overlapping. So there a lane that is past the end
   /// repeats the last iteration, and only its stores are left out.
   void add_iteration(Value* first, Value* offset, Value* ahead, IRBuilder<>& committer) {
-    Value* exists = b_.CreateICmpULE(offset, ahead);
+    Value* exists = is_counted() ? b_.CreateICmpULE(offset, ahead) : b_.getTrue();
     if (turns_ > 1) offset = b_.CreateBinaryIntrinsic(Intrinsic::umin, offset, ahead);
     Value* iteration = b_.CreateAdd(first, offset);
     BasicBlock *failed = new_block("failed"), *done = new_block("done");
@@ -181,9 +192,14 @@ class SharedLoop::Dealer {
       copies[phi] = series.at(b_, iteration);
     }
     remapInstructionsInBlocks(blocks, copies);
-    ReplaceInstWithInst(cast<BasicBlock>(copies[loop_.latch_])->getTerminator(),
-                        BranchInst::Create(done));
-    return cast<BasicBlock>(copies[loop_.header_]);
+    auto* header = cast<BasicBlock>(copies[loop_.header_]);
+    Instruction* again = cast<BasicBlock>(copies[loop_.latch_])->getTerminator();
+    if (is_counted()) {
+      ReplaceInstWithInst(again, BranchInst::Create(done));
+    } else {
+      again->replaceSuccessorWith(header, done);
+    }
+    return header;
   }
 
   /// Keeps an iteration's element in a variable, until `committer` stores it.

@@ -33,11 +33,14 @@ class SharedLoop {
 
   class Dealer;
 
-  llvm::BasicBlock *preheader_, *header_, *latch_, *exit_;
+  llvm::BasicBlock *preheader_, *header_, *latch_;
   std::vector<llvm::BasicBlock*> blocks_;
   const bool is_tentative_;
   bool is_light_;
-  llvm::Value *last_iteration_, *conflict_;
+  llvm::Value* conflict_;
+  /// Both are null if the loop has no count. Then only a try that fails ends the dealing.
+  llvm::Value* last_iteration_ = nullptr;
+  llvm::BasicBlock* exit_ = nullptr;
   std::vector<std::pair<llvm::PHINode*, Series>> counters_;
   std::vector<std::pair<IndependentLoop::Output, Series>> outputs_;
   /// The phis after the loop, with their values when it has run to its end.

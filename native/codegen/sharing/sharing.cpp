@@ -113,6 +113,7 @@ class Planner {
       return false;
     }
     const auto is_plain = [](const std::unique_ptr<IndependentLoop>& shared) {
+      if (shared->is_search()) return false;
       return shared->outputs().empty() || (shared->loop().isInnermost() && !shared->is_tentative());
     };
     if (is_for_vectors_ && all_of(chosen_, is_plain)) return false;
@@ -138,8 +139,11 @@ class Planner {
     const unsigned longest = evolution_.getSmallConstantMaxTripCount(&loop);
     const bool is_short = longest != 0 && longest < kShortLoop;
     if (!is_short && !runs_items(loop)) {
-      if (auto independent =
-              IndependentLoop::analyse(loop, {loops_, dominators_, evolution_, aliases_})) {
+      auto independent =
+          IndependentLoop::analyse(loop, {loops_, dominators_, evolution_, aliases_});
+      // A search that an item repeats may well be short, and only on a CPU is that timed.
+      const bool repeats = loop.getParentLoop() != nullptr && !runs_items(*loop.getParentLoop());
+      if (independent && (is_for_vectors_ || !repeats || !independent->is_search())) {
         chosen_.push_back(std::move(independent));
         return true;
       }

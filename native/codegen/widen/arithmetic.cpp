@@ -58,32 +58,58 @@ Value* divide_any_longs(GroupBuilder& b, Value* dividend, Value* divisor, bool i
   return negate_if(quotient, b.CreateXor(dividend_sign, b.splat(divisor_sign)));
 }
 
-/// Most longs are within 2^50 of zero, where doubles divide them exactly in a third of the time.
-Value* divide_longs(GroupBuilder& b, Value* dividend, Value* divisor, bool is_signed) {
+/// Most longs are within 2^50 of zero, where doubles divide them exactly and far sooner.
+Value* are_small(GroupBuilder& b, Value* longs, bool is_signed) {
   constexpr uint64_t kLimit = uint64_t{1} << 50;
-  Type* longs = dividend->getType();
-  Value* span = is_signed ? b.CreateAdd(dividend, ConstantInt::get(longs, kLimit)) : dividend;
-  Value* is_large = b.CreateICmpUGE(span, ConstantInt::get(longs, is_signed ? 2 * kLimit : kLimit));
+  Type* type = longs->getType();
+  Value* span = is_signed ? b.CreateAdd(longs, ConstantInt::get(type, kLimit)) : longs;
+  Value* is_large = b.CreateICmpUGE(span, ConstantInt::get(type, is_signed ? 2 * kLimit : kLimit));
+  return b.CreateNot(b.any(b.where(is_large)));
+}
+
+/// The last bits of this number's sum with a small integer are that integer. Only vector units with
+/// masks can convert longs without it.
+Constant* bias(GroupBuilder& b) { return ConstantFP::get(b.wide(b.getDoubleTy()), 0x1.8p52); }
+
+Value* small_to_doubles(GroupBuilder& b, Value* longs) {
+  Type* doubles = bias(b)->getType();
+  if (has_mask_registers(b.target, b.getContext())) return b.CreateSIToFP(longs, doubles);
+  Value* biased = b.CreateAdd(longs, b.CreateBitCast(bias(b), longs->getType()));
+  return b.CreateFSub(b.CreateBitCast(biased, doubles), bias(b));
+}
+
+Value* small_to_longs(GroupBuilder& b, Value* doubles) {
+  Type* longs = b.wide(b.getInt64Ty());
+  if (has_mask_registers(b.target, b.getContext())) return b.CreateFPToSI(doubles, longs);
+  Value* biased = b.CreateFAdd(b.CreateUnaryIntrinsic(Intrinsic::trunc, doubles), bias(b));
+  return b.CreateSub(b.CreateBitCast(biased, longs), b.CreateBitCast(bias(b), longs));
+}
+
+Value* divide_longs_by_one_divisor(GroupBuilder& b, Value* dividend, Value* divisor,
+                                   bool is_signed) {
   const auto by_doubles = [&] {
     // The excess outweighs two roundings, but cannot reach the next integer.
     Value* inverse =
         b.splat(b.CreateFDiv(ConstantFP::get(b.getDoubleTy(), 1 + 0x1p-51),
                              b.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP,
                                           divisor, b.getDoubleTy())));
-    // Vector units with masks can also convert longs.
-    if (has_mask_registers(b.target, b.getContext()))
-      return b.CreateFPToSI(b.CreateFMul(b.CreateSIToFP(dividend, inverse->getType()), inverse),
-                            longs);
-    // The last bits of this number's sum with a small integer are that integer.
-    Constant* bias = ConstantFP::get(b.wide(b.getDoubleTy()), 0x1.8p52);
-    Value* bias_bits = b.CreateBitCast(bias, longs);
-    Value* number =
-        b.CreateFSub(b.CreateBitCast(b.CreateAdd(dividend, bias_bits), bias->getType()), bias);
-    Value* whole = b.CreateUnaryIntrinsic(Intrinsic::trunc, b.CreateFMul(number, inverse));
-    return b.CreateSub(b.CreateBitCast(b.CreateFAdd(whole, bias), longs), bias_bits);
+    return small_to_longs(b, b.CreateFMul(small_to_doubles(b, dividend), inverse));
   };
-  return b.if_usually(b.CreateNot(b.any(b.where(is_large))), by_doubles,
+  return b.if_usually(are_small(b, dividend, is_signed), by_doubles,
                       [&] { return divide_any_longs(b, dividend, divisor, is_signed); });
+}
+
+Value* divide_longs(GroupBuilder& b, Value* dividend, Value* divisor, bool is_signed) {
+  const auto by_doubles = [&] {
+    Value* numerator = small_to_doubles(b, dividend);
+    return small_to_longs(b, b.CreateFDiv(numerator, small_to_doubles(b, divisor)));
+  };
+  const auto lane_by_lane = [&] {
+    return b.CreateBinOp(is_signed ? Instruction::SDiv : Instruction::UDiv, dividend, divisor);
+  };
+  Value* dividend_is_small = are_small(b, dividend, is_signed);
+  return b.if_usually(b.CreateAnd(dividend_is_small, are_small(b, divisor, is_signed)), by_doubles,
+                      lane_by_lane);
 }
 
 /// Doubles have the precision to divide integers of 32 bits exactly.
@@ -124,10 +150,11 @@ Value* widen_division(GroupBuilder& b, BinaryOperator& division) {
     // This may run with no active lane, and so before the divisor's guard.
     Value* nonzero =
         b.CreateBinaryIntrinsic(Intrinsic::umax, b.CreateFreeze(b.first(divisor)), b.getInt64(1));
-    quotient = divide_longs(b, dividend, nonzero, is_signed_division(division));
+    quotient = divide_longs_by_one_divisor(b, dividend, nonzero, is_signed_division(division));
   } else {
     Value* harmless = b.blend(b.mask, b.lanes(divisor), ConstantInt::get(dividend->getType(), 1));
-    return b.CreateBinOp(division.getOpcode(), dividend, harmless);
+    if (bits != 64) return b.CreateBinOp(division.getOpcode(), dividend, harmless);
+    quotient = divide_longs(b, dividend, harmless, is_signed_division(division));
   }
   if (!is_remainder(division)) return quotient;
   return b.CreateSub(dividend, b.CreateMul(quotient, b.lanes(divisor)));

@@ -93,6 +93,11 @@ class CasesTest {
     }
 
     @Test
+    void runWithAnIterationInEachLane() {
+        check(Jdk.current(), "cpu", folders("core", "deopt"), "--jvm-flag=-Dsunda.test.byIteration=true");
+    }
+
+    @Test
     void haveValidPtx(@TempDir Path dump) throws IOException {
         check(Jdk.current(), "sim", QUICK, "--jvm-flag=-Dsunda.test.dump=" + dump);
         Optional<File> ptxas = Stream.of((System.getenv("PATH") + ":/usr/local/cuda/bin").split(":"))

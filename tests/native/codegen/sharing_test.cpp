@@ -218,6 +218,23 @@ TEST(Sharing, AFailedCheckKeepsLaterIterationsFromStoring) {
       passed:)"));
 }
 
+TEST(Sharing, ASearchWithoutACountStopsAtItsFirstHit) {
+  expect_same_memory(kernel_with(kAddOtherRow, R"(
+        br label %search
+      search:
+        %divisor = phi i32 [2, %end], [%larger, %missed]
+        %rest = urem i32 %bumped, %divisor
+        %larger = add i32 %divisor, 1
+        %hit = icmp eq i32 %rest, 7
+        br i1 %hit, label %found, label %missed
+      missed:
+        %square = mul i32 %larger, %larger
+        %goes_on = icmp ule i32 %square, %bumped
+        br i1 %goes_on, label %search, label %found
+      found:
+        store i32 %divisor, ptr %row)"));
+}
+
 TEST(Sharing, LeavesLoopsWhoseOrderMatters) {
   EXPECT_FALSE(shares_on_gpu(kernel_with("%out = add i32 %sum, 1")));
   EXPECT_FALSE(shares_on_gpu(kernel_with(kAddOtherRow, "store i32 %sum, ptr %other")));
