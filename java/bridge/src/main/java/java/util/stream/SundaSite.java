@@ -8,10 +8,9 @@ import jdk.internal.misc.Unsafe;
  * site allocates nothing and a site does not keep a class loader alive.
  */
 final class SundaSite extends ClassValue<SundaSite> {
-    static final SundaSite ROOT = new SundaSite();
+    static final SundaSite ROOT = new SundaSite(new long[0]);
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-    private static final FunctionFields FUNCTION_FIELDS = new FunctionFields();
     private static final int DEEPEST_FUNCTION = 4;
 
     /** What the engine has learnt about this code. */
@@ -21,12 +20,17 @@ final class SundaSite extends ClassValue<SundaSite> {
     /** Null until this code hands values over under {@code auto}. */
     volatile SundaHandOverCosts handOverCosts;
 
-    private SundaSite() {
+    /** Where the class on the last edge keeps functions: its fields of interface type. */
+    private final long[] functionOffsets;
+
+    private SundaSite(long[] functionOffsets) {
+        this.functionOffsets = functionOffsets;
     }
 
     @Override
     protected SundaSite computeValue(Class<?> type) {
-        return new SundaSite();
+        boolean isFollowed = type.isHidden() || type.getName().startsWith("java.util.stream.");
+        return new SundaSite(isFollowed ? SundaFields.of(type).interfaceOffsets() : ROOT.functionOffsets);
     }
 
     /** Extends the path with a stage or a terminal operation. */
@@ -38,20 +42,11 @@ final class SundaSite extends ClassValue<SundaSite> {
     private SundaSite then(Object holder, int depth) {
         SundaSite site = get(holder.getClass());
         if (depth > 0) {
-            for (long offset : FUNCTION_FIELDS.get(holder.getClass())) {
+            for (long offset : site.functionOffsets) {
                 Object function = UNSAFE.getReference(holder, offset);
                 site = function == null ? site : site.then(function, depth - 1);
             }
         }
         return site;
-    }
-
-    /** The offsets of the fields of interface type in a lambda, or in a class of this package. */
-    private static final class FunctionFields extends ClassValue<long[]> {
-        @Override
-        protected long[] computeValue(Class<?> type) {
-            boolean followed = type.isHidden() || type.getName().startsWith("java.util.stream.");
-            return followed ? SundaFields.of(type).interfaceOffsets() : new long[0];
-        }
     }
 }
