@@ -22,7 +22,7 @@ bool SharedPins::await() const {
 }
 
 void SharedPins::settle(int32_t count) {
-  if ((settled_ += count) == std::ssize(addresses_)) settled_.notify_one();
+  if (settled_.fetch_add(count) + count == std::ssize(addresses_)) settled_.notify_one();
 }
 
 SharedPins::Share::Share(SharedPins& whole) noexcept : whole_(whole) {

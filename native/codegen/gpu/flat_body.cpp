@@ -304,7 +304,8 @@ bool FlatBody::is_worthwhile() {
       odds_[branch.getSuccessor(k)] += own_odds * (forks ? probability(branch, k) : 1);
     }
   }
-  return branches > 0 && waste <= static_cast<double>(kBranchSize + size_ / 16);
+  const auto affordable = kBranchSize + size_ / 16;
+  return branches > 0 && waste <= static_cast<double>(affordable);
 }
 
 }  // namespace sunda::codegen
