@@ -135,6 +135,7 @@ class Compilation {
     // `sim` tests what is done to a GPU's loops.
     const auto finish = lanes > 1 ? finish_widened : target_.widen ? finish_scalar : finish_for_gpu;
     finish(module_, *machine_);
+    zero_idle_lanes(module_);
     if (lanes > 1) promote_masks(module_, *machine_);
     keep_sums_private(kernel());
     check("host");

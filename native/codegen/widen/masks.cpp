@@ -113,6 +113,23 @@ class MaskPromoter {
 
 }  // namespace
 
+void zero_idle_lanes(Module& module) {
+  for (Function& function : module) {
+    for (Instruction& instruction : instructions(function)) {
+      // There poison stands for lanes that are replaced or dropped.
+      if (isa<InsertElementInst, ShuffleVectorInst>(instruction)) continue;
+      for (Use& operand : instruction.operands()) {
+        auto* constant = dyn_cast<Constant>(operand);
+        if (constant == nullptr || is_mask(*constant) || !constant->containsUndefOrPoisonElement())
+          continue;
+        Type* type = constant->getType();
+        Type* part = isa<UndefValue>(constant) ? type : type->getScalarType();
+        operand = Constant::replaceUndefsWith(constant, Constant::getNullValue(part));
+      }
+    }
+  }
+}
+
 void promote_masks(Module& module, TargetMachine& machine) {
   for (Function& function : module) {
     if (function.isDeclaration()) continue;

@@ -32,6 +32,10 @@ struct Widening {
 Widening widen(llvm::Module& module, llvm::TargetMachine& machine, int forced_lanes = 0,
                Attitude attitude = Attitude::kFollow);
 
+/// Gives idle lanes zeroes in place of poison, once optimising is over. If a whole register of a
+/// gather's addresses is undefined, LLVM 19 may pick the result's register for it, and x86 traps.
+void zero_idle_lanes(llvm::Module& module);
+
 /// The last step before the back end. Where the machine has no mask registers, it keeps masks in
 /// whole lanes from block to block: the back end would pack and unpack them at every edge.
 void promote_masks(llvm::Module& module, llvm::TargetMachine& machine);
