@@ -40,23 +40,34 @@ bool fills_arrays_intricately(const Program& program, const Proofs& proofs) {
   return std::ranges::any_of(storing, [&](int loop) { return intricate.contains(loop); });
 }
 
+bool passes_only_counters(const ir::Block& header) {
+  return std::ranges::all_of(header.values, [](const ir::Value* value) {
+    if (!value->is(ir::Op::kPhi)) return true;
+    const ir::Value* next = value->args.back();
+    return value->is_integer() && (next->is(ir::Op::kAdd) || next->is(ir::Op::kSub)) &&
+           std::ranges::count(next->args, value) == 1;
+  });
+}
+
 /// Whether all the item's innermost loops are searches, which change nothing and may stop early.
 /// Lanes that each have an item then wait for the longest search.
 bool only_searches(const Program& program) {
   const ir::Function& item = *program.ir->functions[0];
   const Graph graph = item.graph();
   std::map<int, int> ways_out;
-  std::set<int> outer;
+  std::set<int> outer, counting;
   for (const ir::Block* block : item.blocks) {
     const int loop = graph.loop_of(block->id);
     if (loop == Graph::kNone) continue;
     if (std::ranges::any_of(block->values, &ir::Value::writes)) return false;
     outer.insert(graph.parent_loop(loop));
+    if (block->id == loop && passes_only_counters(*block)) counting.insert(loop);
     ways_out[loop] += static_cast<int>(std::ranges::count_if(
         block->successors, [&](const ir::Block* next) { return !graph.contains(loop, next->id); }));
   }
   return !ways_out.empty() && std::ranges::all_of(ways_out, [&](const auto& entry) {
-    return entry.second > 1 || outer.contains(entry.first);
+    const auto [loop, exits] = entry;
+    return outer.contains(loop) || (exits > 1 && counting.contains(loop));
   });
 }
 
