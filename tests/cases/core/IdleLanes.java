@@ -4,7 +4,7 @@ import java.util.stream.IntStream;
 /** A loop of fixed length that leaves whole registers of lanes idle, with loads through their references. */
 public class IdleLanes {
     public static void main(String[] args) {
-        int size = 500, depth = args.length + 5;
+        int size = 5000, depth = args.length + 5;
         int[] picks = new int[size];
         int[][] table = new int[size][], rows = new int[size][40];
         Arrays.setAll(picks, i -> i * 37);
