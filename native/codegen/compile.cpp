@@ -37,17 +37,19 @@ void handle_diagnostic(const DiagnosticInfo* diagnostic, void* /*context*/) {
   throw FatalError(message);
 }
 
-std::string encode(const MachineCode& code) {
-  return std::string{static_cast<char>(code.lanes), static_cast<char>(code.shares_loops),
-                     static_cast<char>(code.is_close_call)} +
-         code.bytes;
+std::string encode(const std::optional<MachineCode>& code) {
+  if (!code) return {};
+  return std::string{static_cast<char>(code->lanes), static_cast<char>(code->shares_loops),
+                     static_cast<char>(code->is_close_call)} +
+         code->bytes;
 }
 
-MachineCode decode(const std::string& entry) {
-  return {.bytes = entry.substr(3),
-          .lanes = entry[0],
-          .shares_loops = entry[1] != 0,
-          .is_close_call = entry[2] != 0};
+std::optional<MachineCode> decode(const std::string& entry) {
+  if (entry.empty()) return std::nullopt;
+  return MachineCode{.bytes = entry.substr(3),
+                     .lanes = entry[0],
+                     .shares_loops = entry[1] != 0,
+                     .is_close_call = entry[2] != 0};
 }
 
 class Compilation {
@@ -63,7 +65,7 @@ class Compilation {
     module_.setDataLayout(machine_->createDataLayout());
   }
 
-  MachineCode run(const Lowering& lowering) {
+  std::optional<MachineCode> run(const Lowering& lowering) {
     lowering(module_);
     check("lowered");
     if (settings().cache_folder.empty() || dump_.enabled()) return compile_module();
@@ -74,7 +76,7 @@ class Compilation {
       trace("found the kernel in the cache");
       return decode(*entry);
     }
-    MachineCode code = compile_module();
+    std::optional<MachineCode> code = compile_module();
     cache.store(key, encode(code));
     return code;
   }
@@ -91,7 +93,7 @@ class Compilation {
     return key;
   }
 
-  MachineCode compile_module() {
+  std::optional<MachineCode> compile_module() {
     context_.setDiscardValueNames(!dump_.enabled());
     link_device_code(module_);
     describe_argument();
@@ -114,7 +116,7 @@ class Compilation {
     return {ptx, abi::kWarpLanes, shares_loops};
   }
 
-  MachineCode compile_for_host() {
+  std::optional<MachineCode> compile_for_host() {
     const bool try_widening = target_.widen && settings().test.lanes != 1;
     if (try_widening) {
       describe_group(module_);
@@ -126,12 +128,12 @@ class Compilation {
     if (shares_loops) mark_items(module_);
     simplify(module_, *machine_);
     if (shares_loops) {
-      if (!try_widening || !change_to_shared_form(kernel())) return {};
+      if (!try_widening || !change_to_shared_form(kernel())) return std::nullopt;
       tidy_up(module_, *machine_);
     }
     const Widening widening = try_widening ? widen_kernel() : Widening{};
     const int lanes = widening.lanes;
-    if (shares_loops && lanes == 1) return {};
+    if (shares_loops && lanes == 1) return std::nullopt;
     // `sim` tests what is done to a GPU's loops.
     const auto finish = lanes > 1 ? finish_widened : target_.widen ? finish_scalar : finish_for_gpu;
     finish(module_, *machine_);
@@ -141,15 +143,12 @@ class Compilation {
     check("host");
     const std::string object = emit(CodeGenFileType::ObjectFile);
     dump_.write("o", object);
-    return {object, shares_loops ? 1 : lanes, false, widening.is_close_call};
+    return MachineCode{object, shares_loops ? 1 : lanes, false, widening.is_close_call};
   }
 
   Widening widen_kernel() {
     write_module("scalar");
-    const Attitude attitude = target_.form == Form::kByIteration ? Attitude::kWidenAnyway
-                              : target_.form == Form::kDefiant   ? Attitude::kDefy
-                                                                 : Attitude::kFollow;
-    Widening widening = widen(module_, *machine_, settings().test.lanes, attitude);
+    Widening widening = widen(module_, *machine_, settings().test.lanes, target_.form);
     if (widening.lanes == 1) trace("the kernel stays scalar: {}", widening.declined);
     bind_group_to_thread(module_);
     set_host_attributes();
@@ -222,9 +221,9 @@ class Compilation {
 
 }  // namespace
 
-MachineCode compile(const Lowering& lowering, const Target& target, size_t inputs,
-                    const Dump& dump) {
-  MachineCode code;
+std::optional<MachineCode> compile(const Lowering& lowering, const Target& target, size_t inputs,
+                                   const Dump& dump) {
+  std::optional<MachineCode> code;
   run_on_llvm_thread([&] {
     auto compilation = std::make_unique<Compilation>(target, inputs, dump);
     try {

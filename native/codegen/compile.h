@@ -1,5 +1,6 @@
 #pragma once
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "codegen/dump.h"
@@ -12,7 +13,7 @@ class Module;
 namespace sunda::codegen {
 
 struct MachineCode {
-  std::string bytes;  ///< PTX, or an object file. Empty if `Form::kByIteration` cannot be had.
+  std::string bytes;  ///< PTX, or an object file.
   int lanes = 1;
   bool shares_loops = false, is_close_call = false;
 };
@@ -21,8 +22,9 @@ struct MachineCode {
 using Lowering = std::function<void(llvm::Module&)>;
 
 /// Takes a kernel through LLVM, or from the disk cache. Its argument is an `abi::Launch` and
-/// `inputs` words. Thread-safe. Throws Refusal, also where LLVM itself gives up.
-MachineCode compile(const Lowering& lowering, const Target& target, size_t inputs,
-                    const Dump& dump = {});
+/// `inputs` words. Gives nothing if `Form::kByIteration` is asked for and no loop can be shared.
+/// Thread-safe. Throws Refusal, also where LLVM itself gives up.
+std::optional<MachineCode> compile(const Lowering& lowering, const Target& target, size_t inputs,
+                                   const Dump& dump = {});
 
 }  // namespace sunda::codegen

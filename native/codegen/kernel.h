@@ -4,18 +4,11 @@
 #include <optional>
 #include <string>
 
+#include "codegen/form.h"
 #include "compiler/footprint.h"
 #include "program/program.h"
 
 namespace sunda {
-
-/// How a kernel uses the host's vector lanes.
-enum class Form : uint8_t {
-  kLikeliest,    ///< One of the others, which the compiler chooses.
-  kByItem,       ///< An item in each lane, unless the estimates favour scalar code.
-  kDefiant,      ///< The opposite of what those estimates advise.
-  kByIteration,  ///< One item at a time, with an iteration of its loops in each lane.
-};
 
 struct Target {
   enum class Machine : uint8_t { kHost, kNvptx };

@@ -85,9 +85,19 @@ bool is_rare(const Instruction& terminator, unsigned successor) {
          weights[successor] * kRareOdds < total;
 }
 
+size_t size_of(const Loop& loop) {
+  size_t size = 0;
+  for (const BasicBlock* block : loop.blocks()) size += block->size();
+  return size;
+}
+
 const SCEVAddRecExpr* as_counter(Value& value, const Loop& loop, ScalarEvolution& evolution) {
-  if (!evolution.isSCEVable(value.getType())) return nullptr;
-  const auto* path = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&value));
+  return evolution.isSCEVable(value.getType()) ? as_counter(evolution.getSCEV(&value), loop)
+                                               : nullptr;
+}
+
+const SCEVAddRecExpr* as_counter(const SCEV* form, const Loop& loop) {
+  const auto* path = dyn_cast_or_null<SCEVAddRecExpr>(form);
   return path != nullptr && path->getLoop() == &loop && path->isAffine() ? path : nullptr;
 }
 

@@ -25,9 +25,14 @@ llvm::Value* launch_of_arena(llvm::Value* base);
 /// Whether an edge is that of a failed check, or of a special case in `Math`.
 bool is_rare(const llvm::Instruction& terminator, unsigned successor);
 
+/// In instructions, those of inner loops included.
+size_t size_of(const llvm::Loop& loop);
+
 /// The form of a value, if it changes by the same amount in each iteration; or null.
 const llvm::SCEVAddRecExpr* as_counter(llvm::Value& value, const llvm::Loop& loop,
                                        llvm::ScalarEvolution& evolution);
+/// The same test, of a form that may be null.
+const llvm::SCEVAddRecExpr* as_counter(const llvm::SCEV* form, const llvm::Loop& loop);
 
 /// How far a loop's counters alone let it run.
 struct LoopCount {

@@ -1,7 +1,5 @@
 #include "hook/boot_classes.h"
 
-#include <jvmti.h>
-
 #include <map>
 #include <memory>
 #include <stdexcept>
@@ -9,6 +7,7 @@
 
 #include "hook/stored_zip.h"
 #include "jvm/loading/class_file_capture.h"
+#include "support/jvmti_environment.h"
 
 namespace sunda {
 namespace {
@@ -47,23 +46,15 @@ void check(jvmtiError error) {
   }
 }
 
-struct Dispose {
-  void operator()(jvmtiEnv* jvmti) const { jvmti->DisposeEnvironment(); }
-};
-
-std::unique_ptr<jvmtiEnv, Dispose> open_jvmti(JNIEnv* env) {
+OwnedJvmti jvmti_for_redefining(JNIEnv* env) {
   JavaVM* vm = nullptr;
-  jvmtiEnv* jvmti = nullptr;
-  if (env->GetJavaVM(&vm) != JNI_OK ||
-      vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
-    throw std::runtime_error("this JVM has no JVMTI");
-  }
-  std::unique_ptr<jvmtiEnv, Dispose> owner(jvmti);
-  auto capabilities = jvmtiCapabilities();  // Braces would leave its reserved bits unset.
+  OwnedJvmti jvmti = env->GetJavaVM(&vm) == JNI_OK ? open_jvmti(vm) : nullptr;
+  if (jvmti == nullptr) throw std::runtime_error("this JVM has no JVMTI");
+  jvmtiCapabilities capabilities = no_capabilities();
   capabilities.can_redefine_classes = 1;
   capabilities.can_retransform_classes = 1;
   check(jvmti->AddCapabilities(&capabilities));
-  return owner;
+  return jvmti;
 }
 
 }  // namespace
@@ -81,12 +72,13 @@ void define_classes(JNIEnv* env, Bytes jar) {
 // loads every class more slowly.
 void rewrite_class(JNIEnv* env, jclass klass, std::vector<uint8_t> (*rewrite)(Bytes)) {
   auto* global = static_cast<jclass>(env->NewGlobalRef(klass));
-  const std::vector<uint8_t> original = ClassFileCapture::read(open_jvmti(env).get(), global);
+  const std::vector<uint8_t> original =
+      ClassFileCapture::read(jvmti_for_redefining(env).get(), global);
   env->DeleteGlobalRef(global);
   if (original.empty()) throw std::runtime_error("the JVM does not show its class files");
   const std::vector<uint8_t> bytes = rewrite(original);
   const jvmtiClassDefinition definition{klass, static_cast<jint>(bytes.size()), bytes.data()};
-  check(open_jvmti(env)->RedefineClasses(1, &definition));
+  check(jvmti_for_redefining(env)->RedefineClasses(1, &definition));
 }
 
 }  // namespace sunda

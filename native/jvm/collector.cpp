@@ -1,13 +1,13 @@
 #include "jvm/collector.h"
 
 #include <dlfcn.h>
-#include <jvmti.h>
 
 #include <atomic>
 #include <cstring>
 #include <string_view>
 
 #include "jvm/jni_support.h"
+#include "support/jvmti_environment.h"
 
 namespace sunda {
 namespace {
@@ -80,7 +80,7 @@ class VmFlags {
 std::atomic<uint64_t> collections = 0;
 
 bool count_collections(jvmtiEnv* jvmti) {
-  auto capabilities = jvmtiCapabilities();  // Braces would leave its reserved bits unset.
+  jvmtiCapabilities capabilities = no_capabilities();
   capabilities.can_generate_garbage_collection_events = 1;
   jvmtiEventCallbacks callbacks{};
   callbacks.GarbageCollectionFinish = [](jvmtiEnv*) { ++collections; };
@@ -103,8 +103,8 @@ bool critical_access_copies(JNIEnv* env) {
 }
 
 Collector examine(JNIEnv* env) {
-  jvmtiEnv* jvmti = nullptr;
-  if (java_vm()->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) return {};
+  jvmtiEnv* jvmti = open_jvmti(java_vm()).release();
+  if (jvmti == nullptr) return {};
   jint version = 0;
   jvmti->GetVersionNumber(&version);
   const int release = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;

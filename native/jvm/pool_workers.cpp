@@ -60,7 +60,7 @@ class alignas(64) Crew {
     try {
       kRecruit.call_static<void>(env, reinterpret_cast<jlong>(this), helpers);
     } catch (const JavaException&) {
-      env->ExceptionClear();  // No stack for the call: the caller can do the work alone.
+      env->ExceptionClear();  // No stack or memory for the call: the caller can do the work alone.
       dismiss(helpers);
     }
   }
@@ -167,7 +167,8 @@ Workers& pool_workers() {
 
 extern "C" {
 
-JNIEXPORT void JNICALL Java_java_util_stream_SundaWorkers_help(JNIEnv* env, jclass, jlong address) {
+JNIEXPORT void JNICALL Java_java_util_stream_SundaWorkers_serve(JNIEnv* env, jclass,
+                                                                jlong address) {
   Crew* crew = crew_at(address);
   // A caller that joins Java tasks may come across its own helper, which must not wait for it.
   if (caller.leads(crew)) return crew->dismiss(1);

@@ -9,7 +9,7 @@ namespace sunda {
 ///
 /// Bodies run on Java threads inside a native method, so they may use JNI. Local references that
 /// they make on other threads are deleted for them. They must leave no Java exception pending.
-/// Requires: the bridge class SundaWorkers is defined.
+/// Requires: the bridge classes SundaTeam and SundaWorkers are defined.
 Workers& pool_workers();
 
 }  // namespace sunda

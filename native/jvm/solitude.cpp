@@ -57,7 +57,7 @@ class Suspension {
   }
 
   JNIEnv* const env_;
-  jvmtiCapabilities capability_ = jvmtiCapabilities();  // Braces would leave reserved bits unset.
+  jvmtiCapabilities capability_ = no_capabilities();
   jthread self_ = nullptr;
   std::vector<jthread> suspended_;
 };

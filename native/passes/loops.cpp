@@ -33,7 +33,7 @@ ir::Exit* Loop::resume_point() const {
 }
 
 std::optional<std::pair<Value*, int>> Loop::increment_of(const Value* phi) const {
-  if (!phi->is(Op::kPhi) || phi->block != &header_ || phi->type != Kind::kInt) return std::nullopt;
+  if (!phi->is(Op::kPhi) || phi->block != &header_ || !phi->is_integer()) return std::nullopt;
   const Value* next = phi->args[1];
   if (!next->is(Op::kAdd) && !next->is(Op::kSub)) return std::nullopt;
   if (next->args[0] != phi || !is_invariant(next->args[1])) return std::nullopt;
@@ -63,7 +63,9 @@ std::optional<Loop::Count> Loop::count_by(const ir::Block& test) const {
     predicate = mirrored(predicate);
   }
   const auto increment = increment_of(counter);
-  if (!increment || !increment->first->is_const() || !is_invariant(limit)) return std::nullopt;
+  if (counter->type != Kind::kInt || !increment || !increment->first->is_const() ||
+      !is_invariant(limit))
+    return std::nullopt;
 
   const int64_t step = increment->first->bits * increment->second;
   const bool rises = predicate == Predicate::kLt || predicate == Predicate::kLe;

@@ -35,7 +35,8 @@ class Loop {
   }
   /// Where the front end lets the JVM take over just before the loop. It may be null.
   ir::Exit* resume_point() const;
-  /// What each iteration adds to an int phi of the header: the operand, and 1 or -1 for its sign.
+  /// What each iteration adds to an int or long phi of the header: the operand, and 1 or -1 for its
+  /// sign.
   std::optional<std::pair<ir::Value*, int>> increment_of(const ir::Value* phi) const;
   std::optional<Count> count(const ir::Function& function) const;
   /// By the branch that ends a block which always runs.

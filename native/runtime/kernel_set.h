@@ -1,4 +1,6 @@
 #pragma once
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <memory>
 #include <mutex>
@@ -7,6 +9,7 @@
 #include <vector>
 
 #include "compiler/footprint.h"
+#include "runtime/background_compile.h"
 #include "support/refusal.h"
 
 namespace sunda {
@@ -22,23 +25,29 @@ class KernelSet {
   /// Throws Refusal if compiling has been refused.
   Loaded* find(const Proofs& proofs) const {
     const std::lock_guard lock(mutex_);
-    const auto found = std::ranges::find_if(
-        entries_, [&](const Entry& entry) { return proofs.implies(entry.assumed); });
-    if (found != entries_.end()) return found->loaded.get();
-    if (refusal_) throw Refusal(*refusal_);
-    return nullptr;
+    return look_up(proofs);
   }
 
-  /// As `find`, but calls `load(generate(assumed))` if there is none, on one thread at a time.
+  /// As `find`, but waits for `load(generate(assumed))` if there is none. That runs on another
+  /// thread, and goes on if the time is up, so that later launches have its kernel.
   /// Only a Refusal from `generate` is remembered: a device may recover.
   template <class Generate, class Load>
-  Loaded& find_or_make(const Proofs& proofs, const Generate& generate, const Load& load) {
-    const std::lock_guard making(making_);
-    if (Loaded* found = find(proofs)) return *found;
-    Proofs assumed = entries_.empty() ? proofs : proofs.common_with(entries_.back().assumed);
-    std::unique_ptr<Loaded> loaded = load(generate_or_remember(generate, assumed));
-    const std::lock_guard lock(mutex_);
-    return *entries_.emplace_back(std::move(assumed), std::move(loaded)).loaded;
+  Loaded& find_or_make(const Proofs& proofs, Generate generate, Load load) {
+    for (;;) {
+      std::unique_lock lock(mutex_);
+      if (Loaded* found = look_up(proofs)) return *found;
+      if (!making_ || !making_->is_running()) {
+        Proofs assumed = entries_.empty() ? proofs : proofs.common_with(entries_.back().assumed);
+        making_.emplace([=, this] { add(assumed, load(generate_or_remember(generate, assumed))); });
+      }
+      const BackgroundCompile making = *making_;
+      lock.unlock();
+      if (!making.await()) {
+        throw Refusal(
+            fmt::format("takes longer to compile than the {} s of sunda.compileTimeout",
+                        std::chrono::duration<double>(settings().compile_timeout).count()));
+      }
+    }
   }
 
  private:
@@ -46,6 +55,19 @@ class KernelSet {
     Proofs assumed;
     std::unique_ptr<Loaded> loaded;
   };
+
+  Loaded* look_up(const Proofs& proofs) const {
+    const auto found = std::ranges::find_if(
+        entries_, [&](const Entry& entry) { return proofs.implies(entry.assumed); });
+    if (found != entries_.end()) return found->loaded.get();
+    if (refusal_) throw Refusal(*refusal_);
+    return nullptr;
+  }
+
+  void add(const Proofs& assumed, std::unique_ptr<Loaded> loaded) {
+    const std::lock_guard lock(mutex_);
+    entries_.emplace_back(assumed, std::move(loaded));
+  }
 
   auto generate_or_remember(const auto& generate, const Proofs& assumed) {
     try {
@@ -58,10 +80,10 @@ class KernelSet {
   }
 
   mutable std::mutex mutex_;
-  std::mutex making_;
-  /// Changed only under both locks.
   std::vector<Entry> entries_;
   std::optional<std::string> refusal_;
+  /// The latest. It comes last, so that it ends before what it uses is destroyed.
+  std::optional<BackgroundCompile> making_;
 };
 
 }  // namespace sunda

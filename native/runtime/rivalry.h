@@ -3,10 +3,12 @@
 #include <chrono>
 #include <cmath>
 #include <functional>
-#include <future>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <utility>
+
+#include "runtime/background_compile.h"
 
 namespace sunda {
 
@@ -30,13 +32,7 @@ class Rivalry {
   const Loaded& choose(bool waits) {
     const std::lock_guard lock(mutex_);
     auto& [first, rival] = entrants_;
-    if (making_.valid() && (waits || making_.wait_for(Nanos(0)) == std::future_status::ready)) {
-      try {
-        rival.loaded = making_.get();
-      } catch (const std::exception&) {
-        is_open_ = false;
-      }
-    }
+    if (making_ && (waits || !making_->is_running())) take_rival();
     if (rival.loaded == nullptr) return *first.loaded;
     // A first run has cold caches, so it counts against the rival only if it was far slower.
     is_open_ = rival.runs == 0 || (rival.runs == 1 && rival.cost() < 2 * first.cost());
@@ -57,8 +53,7 @@ class Rivalry {
     entrant.runs = std::min(entrant.runs + 1, 2);
     unpaid_ -= time;
     if (make_rival_ && unpaid_ <= Nanos(0)) {
-      making_ = std::async(std::launch::async | std::launch::deferred,
-                           std::exchange(make_rival_, nullptr));
+      making_.emplace([this, make = std::exchange(make_rival_, nullptr)] { made_ = make(); });
     }
   }
 
@@ -72,10 +67,21 @@ class Rivalry {
     double cost() const { return std::min(latest, previous); }
   };
 
+  void take_rival() {
+    try {
+      if (!making_->await()) return;
+      entrants_[1].loaded = std::move(made_);
+    } catch (const std::exception&) {
+      is_open_ = false;
+    }
+    making_.reset();
+  }
+
   mutable std::mutex mutex_;
   std::array<Entrant, 2> entrants_;
   std::function<std::unique_ptr<const Loaded>()> make_rival_;
-  std::future<std::unique_ptr<const Loaded>> making_;
+  std::unique_ptr<const Loaded> made_;
+  std::optional<BackgroundCompile> making_;
   Nanos unpaid_;
   bool is_open_;
 };

@@ -98,10 +98,10 @@ Variant::Kernels* Variant::find_kernel(Device& device, const Target& target, con
 
 Variant::Kernels& Variant::make_kernel(Device& device, const Target& target, const Proofs& proofs) {
   const Stopwatch watch;
-  const auto generate_first = [&](const Proofs& assumed) {
+  const auto generate_first = [this, target](const Proofs& assumed) {
     return generate(program_, assumed, target);
   };
-  const auto load_first = [&](Kernel kernel) {
+  const auto load_first = [this, &device, target, watch](Kernel kernel) {
     std::function<std::unique_ptr<const LoadedKernel>()> make_rival;
     if (kernel.rival && target.in_place) {
       Target rival = target;

@@ -1,4 +1,5 @@
 #pragma once
+#include <chrono>
 #include <cstdint>
 #include <string>
 
@@ -9,6 +10,8 @@ struct Settings {
   bool trace = false;
   /// The cap on device memory in bytes; 0 for none.
   uint64_t device_memory = 0;
+  /// How long a stream waits for a kernel. The bridge sets it.
+  std::chrono::milliseconds compile_timeout = std::chrono::hours(1);
   /// Where kernels are kept between runs; empty if they are not.
   std::string cache_folder;
 

@@ -9,6 +9,7 @@
 
 #include "codegen/gpu/nvptx.h"
 #include "codegen/gpu/quick_arithmetic.h"
+#include "codegen/invariant.h"
 #include "device_code/abi.h"
 
 namespace sunda::codegen {
@@ -67,10 +68,9 @@ Value* clamp_to_arena(IRBuilder<>& builder, Value* object) {
   }
   Value* launch = launch_of_arena(element->getOperand(0));
   if (launch == nullptr) return nullptr;
-  LoadInst* end = builder.CreateLoad(
+  Value* end = mark_invariant(builder.CreateLoad(
       handle->getType(),
-      builder.CreatePtrAdd(launch, builder.getInt64(offsetof(abi::Launch, pool_end))));
-  end->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(end->getContext(), {}));
+      builder.CreatePtrAdd(launch, builder.getInt64(offsetof(abi::Launch, pool_end)))));
   Value* clamped = builder.CreateBinaryIntrinsic(Intrinsic::umin, handle, end);
   return builder.CreateGEP(element->getSourceElementType(), element->getOperand(0),
                            builder.CreateZExt(clamped, builder.getInt64Ty()));

@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 #include "codegen/gpu/overlap.h"
+#include "codegen/loop_facts.h"
 
 namespace sunda::codegen {
 namespace {
@@ -28,9 +29,8 @@ class PointerMaker {
 
   void rewrite(Instruction& access) {
     Use& address = access.getOperandUse(isa<LoadInst>(access) ? 0 : 1);
-    const auto* path = dyn_cast<SCEVAddRecExpr>(evolution_.getSCEV(address));
-    if (path == nullptr || path->getLoop() != &loop_ || !path->isAffine() ||
-        !expander_.isSafeToExpandAt(path->getStart(), entry()) ||
+    const SCEVAddRecExpr* path = as_counter(*address, loop_, evolution_);
+    if (path == nullptr || !expander_.isSafeToExpandAt(path->getStart(), entry()) ||
         !expander_.isSafeToExpandAt(path->getStepRecurrence(evolution_), entry())) {
       return;
     }
@@ -81,8 +81,7 @@ void make_pointers(Loop& loop, ScalarEvolution& evolution) {
 }
 
 void mark_for_unrolling(Loop& loop) {
-  size_t size = 0;
-  for (const BasicBlock* block : loop.blocks()) size += block->size();
+  const size_t size = size_of(loop);
   if (loop.getExitingBlock() != nullptr && size <= kShortLoop &&
       hasUnrollTransformation(&loop) == TM_Unspecified) {
     addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", size <= kTinyLoop ? 8 : 4);

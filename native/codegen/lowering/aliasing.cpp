@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <llvm/IR/MDBuilder.h>
 
+#include "codegen/invariant.h"
+
 namespace sunda::lowering {
 namespace {
 
@@ -12,11 +14,6 @@ using ir::Op;
 enum Sort : uint8_t { kField, kElements, kRootArray, kNewArrays, kHeaders, kAddresses, kMarks };
 
 }  // namespace
-
-LoadInst* mark_invariant(LoadInst* load) {
-  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
-  return load;
-}
 
 Aliasing::Aliasing(const Program& program, const Target& target, LLVMContext& context)
     : program_(program), target_(target), root_(MDBuilder(context).createTBAARoot("java")) {
@@ -91,12 +88,12 @@ void Aliasing::describe(llvm::Instruction* lowered, const ir::Value& access) con
   lowered->setMetadata(LLVMContext::MD_tbaa, regions_.at(name_of(access)).tag);
   // A pinned array can move, and other threads can write it.
   const bool is_pinned = target_.in_place && access.field == nullptr && access.kind != Kind::kRef;
-  if (!may_change(access) && !is_pinned) mark_invariant(cast<LoadInst>(lowered));
+  if (!may_change(access) && !is_pinned) codegen::mark_invariant(cast<LoadInst>(lowered));
 }
 
 Value* Aliasing::describe_header(LoadInst* load) const {
   load->setMetadata(LLVMContext::MD_tbaa, regions_.at({kHeaders, 0}).tag);
-  return program_.allocates ? load : mark_invariant(load);
+  return program_.allocates ? load : codegen::mark_invariant(load);
 }
 
 Value* Aliasing::describe_array_address(LoadInst* load) const {

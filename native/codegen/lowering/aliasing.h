@@ -54,6 +54,4 @@ class Aliasing {
   std::map<Name, Region> regions_;
 };
 
-llvm::LoadInst* mark_invariant(llvm::LoadInst* load);
-
 }  // namespace sunda::lowering

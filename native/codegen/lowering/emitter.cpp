@@ -3,6 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "codegen/invariant.h"
 #include "codegen/lowering/aliasing.h"
 #include "device_code/abi.h"
 
@@ -46,7 +47,7 @@ Value* Emitter::constant(const ir::Value& value) {
 Value* Emitter::launch_member(size_t offset, Type* type) {
   const InsertPointGuard guard(*this);
   SetInsertPoint(&function.getEntryBlock(), function.getEntryBlock().begin());
-  return mark_invariant(CreateLoad(type, at(launch, offset)));
+  return codegen::mark_invariant(CreateLoad(type, at(launch, offset)));
 }
 
 Value* Emitter::input(int64_t root, Input::Part part, Type* type) {

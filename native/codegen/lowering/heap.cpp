@@ -1,5 +1,6 @@
 #include <llvm/IR/MDBuilder.h>
 
+#include "codegen/invariant.h"
 #include "codegen/lowering/aliasing.h"
 #include "codegen/lowering/array_addresses.h"
 #include "codegen/lowering/operations.h"
@@ -34,7 +35,7 @@ Value* is_subtype(Emitter& b, Value* object, int64_t test) {
     Value* table =
         b.member(b.launch_member(offsetof(abi::Launch, type_tests), b.getInt32Ty()), test / 32 * 4);
     Value* bits =
-        mark_invariant(b.CreateLoad(b.getInt32Ty(), b.element(table, b.getInt64Ty(), id)));
+        codegen::mark_invariant(b.CreateLoad(b.getInt32Ty(), b.element(table, b.getInt64Ty(), id)));
     return b.CreateIsNotNull(b.CreateAnd(bits, uint64_t{1} << test % 32));
   };
   // For the classes that the compiler has seen, the answers fit in an instruction.

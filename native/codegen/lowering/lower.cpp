@@ -56,6 +56,13 @@ void clear_carried(Emitter& b, Value* carried) {
   }
 }
 
+/// The phis of a block that writes a record and returns. Exits share it, as a copy for each would
+/// be most of a large kernel.
+struct Recorder {
+  PHINode *exit = nullptr, *status = nullptr;
+  SmallVector<PHINode*> words;
+};
+
 class FunctionLowering {
  public:
   FunctionLowering(const Unit& unit, const ir::Function& source)
@@ -203,36 +210,42 @@ class FunctionLowering {
 
   void leave(const ir::Exit& exit, Value* status) {
     if (!source_.has_effects) return give(status, nullptr);
-    if (exit.point.frames.empty()) return restart(exit, status);
     SmallVector<Value*> saved;
-    for (const ir::Value* value : exit.saved) saved.push_back(b_[value]);
-    if (unit_.program.allocates) b_.call("sunda_keep_objects", b_.getVoidTy(), b_.lane);
-    record_and_return(b_.getInt32(exit.id), status, saved);
-  }
-
-  /// Exits that save no frames differ only in their number, so they share their code.
-  void restart(const ir::Exit& exit, Value* status) {
-    BasicBlock* from = b_.GetInsertBlock();
-    if (restart_exit_ == nullptr) {
-      b_.SetInsertPoint(b_.new_block());
-      restart_exit_ = b_.CreatePHI(b_.getInt32Ty(), 2);
-      restart_status_ = b_.CreatePHI(b_.getInt32Ty(), 2);
-      record_and_return(restart_exit_, restart_status_, carried_);
-      b_.SetInsertPoint(from);
+    if (exit.point.frames.empty()) {
+      for (Value* value : carried_) saved.push_back(b_.as_word(value));
+    } else {
+      for (const ir::Value* value : exit.saved) saved.push_back(b_.as_word(b_[value]));
+      if (unit_.program.allocates) b_.call("sunda_keep_objects", b_.getVoidTy(), b_.lane);
     }
-    restart_exit_->addIncoming(b_.getInt32(exit.id), from);
-    restart_status_->addIncoming(status, from);
-    b_.CreateBr(restart_exit_->getParent());
+    const Recorder& recorder = recorder_for(saved.size());
+    BasicBlock* from = b_.GetInsertBlock();
+    recorder.exit->addIncoming(b_.getInt32(exit.id), from);
+    recorder.status->addIncoming(status, from);
+    for (const auto [phi, word] : zip(recorder.words, saved)) phi->addIncoming(word, from);
+    b_.CreateBr(recorder.exit->getParent());
   }
 
-  void record_and_return(Value* exit, Value* status, ArrayRef<Value*> saved) {
+  const Recorder& recorder_for(size_t words) {
+    const auto [entry, is_new] = recorders_.try_emplace(words);
+    Recorder& recorder = entry->second;
+    if (!is_new) return recorder;
+    const IRBuilderBase::InsertPointGuard guard(b_);
+    b_.SetInsertPoint(b_.new_block());
+    recorder.exit = b_.CreatePHI(b_.getInt32Ty(), 2);
+    recorder.status = b_.CreatePHI(b_.getInt32Ty(), 2);
+    for (size_t k = 0; k < words; k++) recorder.words.push_back(b_.CreatePHI(b_.getInt64Ty(), 2));
+    record_and_return(recorder);
+    return recorder;
+  }
+
+  void record_and_return(const Recorder& recorder) {
+    const auto& [exit, status, words] = recorder;
     Value* cause = b_.CreateSub(b_.CreateAnd(status, (1 << kClassShift) - 1), b_.getInt32(1));
     Value* class_id = b_.CreateLShr(status, kClassShift);
     Value* record = b_.call("sunda_add_record", b_.getPtrTy(),
                             {b_.launch, argument(kItem), exit, cause, class_id});
-    for (size_t k = 0; k < saved.size(); k++) {
-      Value* word = b_.as_word(saved[k]);
-      b_.CreateStore(word, b_.at(record, (abi::kRecordHeaderWords + k) * sizeof(int64_t)));
+    for (size_t k = 0; k < words.size(); k++) {
+      b_.CreateStore(words[k], b_.at(record, (abi::kRecordHeaderWords + k) * sizeof(int64_t)));
     }
     if (!is_item_) return give(status, nullptr);
     clear_carried(b_, argument(kCarried));
@@ -272,7 +285,8 @@ class FunctionLowering {
   Value* stack_floor_ = nullptr;
   /// The number of callees with effects that are in progress.
   Value* depth_ = nullptr;
-  PHINode *restart_exit_ = nullptr, *restart_status_ = nullptr;
+  /// By the number of their words.
+  std::map<size_t, Recorder> recorders_;
 };
 
 Function* declare_hook(Module& module, StringRef name, ArrayRef<Type*> parameters) {

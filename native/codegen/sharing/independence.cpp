@@ -120,8 +120,8 @@ std::optional<IndependentLoop::Span> IndependentLoop::span_of(Instruction& acces
   if (const SCEV* fixed = evolution_.getSCEV(pointer); evolution_.isLoopInvariant(fixed, &loop_)) {
     return Span{fixed, evolution_.getZero(layout.getIndexType(pointer->getType())), type};
   }
-  const SCEVAddRecExpr* moving = predicated_.getAsAddRec(pointer);
-  if (moving == nullptr || moving->getLoop() != &loop_ || !moving->isAffine()) return std::nullopt;
+  const SCEVAddRecExpr* moving = as_counter(predicated_.getAsAddRec(pointer), loop_);
+  if (moving == nullptr) return std::nullopt;
   return Span{moving->getStart(), moving->getStepRecurrence(evolution_), type};
 }
 
@@ -143,7 +143,7 @@ bool IndependentLoop::separate(StoreInst& store, ArrayRef<Instruction*> accesses
   if (output == outputs_.end()) output = outputs_.insert(output, {.span = *written});
   output->stores.push_back(&store);
   for (Instruction* other : accesses) {
-    if (!may_alias(analyses_.aliases, store, *other)) continue;
+    if (!may_alias(aliases_, store, *other)) continue;
     const std::optional<Span> touched = span_of(*other);
     auto* load = dyn_cast<LoadInst>(other);
     if (!touched) {

@@ -52,7 +52,7 @@ class IndependentLoop {
 
   IndependentLoop(llvm::Loop& loop, const Analyses& analyses, const llvm::SCEV* last_iteration)
       : loop_(loop),
-        analyses_(analyses),
+        aliases_(analyses.aliases),
         evolution_(analyses.evolution),
         last_iteration_(last_iteration),
         predicated_(evolution_, loop) {}
@@ -85,7 +85,7 @@ class IndependentLoop {
   std::pair<const llvm::SCEV*, const llvm::SCEV*> bounds_of(const Span& span) const;
 
   llvm::Loop& loop_;
-  const Analyses analyses_;
+  llvm::AAResults& aliases_;
   llvm::ScalarEvolution& evolution_;
   const llvm::SCEV* last_iteration_;
   /// Collects the assumptions that indices do not wrap round.

@@ -52,9 +52,7 @@ SharedLoop::SharedLoop(const IndependentLoop& independent, ScalarEvolution& evol
   header_ = loop.getHeader();
   latch_ = loop.getLoopLatch();
   blocks_ = loop.getBlocksVector();
-  size_t size = 0;
-  for (const BasicBlock* block : blocks_) size += block->size();
-  is_light_ = loop.isInnermost() && !is_tentative_ && size <= kLightIteration;
+  is_light_ = loop.isInnermost() && !is_tentative_ && size_of(loop) <= kLightIteration;
 
   SCEVExpander expander(evolution, evolution.getDataLayout(), "", /*PreserveLCSSA=*/false);
   const auto on_entry = [&](const SCEV* value) {

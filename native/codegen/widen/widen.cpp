@@ -47,7 +47,7 @@ Function* build_wide_kernel(const Variants& variants, const TargetTransformInfo&
 
 }  // namespace
 
-Widening widen(Module& module, TargetMachine& machine, int forced_lanes, Attitude attitude) {
+Widening widen(Module& module, TargetMachine& machine, int forced_lanes, Form form) {
   if (forced_lanes == 1) return {.declined = "one lane was asked for"};
   if (forced_lanes < 0 || forced_lanes > kMaxLanes || (forced_lanes & (forced_lanes - 1)) != 0) {
     return {.declined = "the number of lanes must be a power of two, at most 64"};
@@ -61,8 +61,7 @@ Widening widen(Module& module, TargetMachine& machine, int forced_lanes, Attitud
   const TargetTransformInfo target = machine.getTargetTransformInfo(*kernel);
   const Advice advice = forced_lanes != 0 ? Advice{static_cast<unsigned>(forced_lanes), true, false}
                                           : advise(variants, target);
-  const bool widens =
-      attitude == Attitude::kWidenAnyway || advice.widens == (attitude == Attitude::kFollow);
+  const bool widens = form == Form::kByIteration || advice.widens != (form == Form::kDefiant);
   const unsigned width = widens ? advice.width : 1;
   if (width == 1)
     return {.declined = "scalar code may be faster", .is_close_call = advice.is_close_call};

@@ -1,8 +1,9 @@
 // Whole-function vectorisation: turns code for one lane of a group (device_code/group.h) into code
 // that runs a whole group on the vector units.
 #pragma once
-#include <cstdint>
 #include <string>
+
+#include "codegen/form.h"
 
 namespace llvm {
 class Module;
@@ -10,9 +11,6 @@ class TargetMachine;
 }  // namespace llvm
 
 namespace sunda::codegen {
-
-/// Whether to widen, given what the costs advise.
-enum class Attitude : uint8_t { kFollow, kDefy, kWidenAnyway };
 
 struct Widening {
   int lanes = 1;
@@ -30,7 +28,7 @@ struct Widening {
 /// `sunda_stack_pointer`. The code then wants cleaning up: SROA, InstCombine,
 /// SimplifyCFG, EarlyCSE, LICM, GlobalDCE. With one lane, the module means what it meant before.
 Widening widen(llvm::Module& module, llvm::TargetMachine& machine, int forced_lanes = 0,
-               Attitude attitude = Attitude::kFollow);
+               Form form = Form::kByItem);
 
 /// Gives idle lanes zeroes in place of poison, once optimising is over. If a whole register of a
 /// gather's addresses is undefined, LLVM 19 may pick the result's register for it, and x86 traps.

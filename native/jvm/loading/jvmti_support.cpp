@@ -14,10 +14,9 @@ jvmtiEnv* jvmti() {
 
 OwnedJvmti new_jvmti() {
   jni_env();  // Only an attached thread can ask.
-  void* raw = nullptr;
-  if (java_vm()->GetEnv(&raw, JVMTI_VERSION_1_2) != JNI_OK) throw Refusal("this JVM has no JVMTI");
-  OwnedJvmti env(static_cast<jvmtiEnv*>(raw));
-  auto wanted = jvmtiCapabilities();  // Braces would leave its reserved bits unset.
+  OwnedJvmti env = open_jvmti(java_vm());
+  if (env == nullptr) throw Refusal("this JVM has no JVMTI");
+  jvmtiCapabilities wanted = no_capabilities();
   wanted.can_get_bytecodes = 1;
   wanted.can_get_constant_pool = 1;
   wanted.can_get_line_numbers = 1;

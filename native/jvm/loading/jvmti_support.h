@@ -1,18 +1,11 @@
 // The plumbing of JVMTI. Failures throw Refusal.
 #pragma once
-#include <jvmti.h>
-
-#include <memory>
+#include "support/jvmti_environment.h"
 
 namespace sunda {
 
 /// The environment that lasts as long as the process.
 jvmtiEnv* jvmti();
-
-struct DisposeJvmti {
-  void operator()(jvmtiEnv* env) const { env->DisposeEnvironment(); }
-};
-using OwnedJvmti = std::unique_ptr<jvmtiEnv, DisposeJvmti>;
 
 /// An environment that can read code and retransform classes.
 OwnedJvmti new_jvmti();

@@ -9,6 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import sunda.programs.Escaping;
 import sunda.programs.Expanding;
+import sunda.programs.Impatient;
 import sunda.programs.Interference;
 import sunda.programs.LongFold;
 import sunda.programs.ManyWindows;
@@ -57,6 +58,15 @@ class PipelinesTest {
         assertEquals(8, report.entries().size());
         assertEquals("cpu", report.get(1).device());
         assertEquals("cpu", report.get(7).device());
+    }
+
+    @Test
+    void aStreamRunsOnTheJvmUntilALateKernelIsReady() {
+        Report report = Jdk.current().command(Impatient.class)
+                .expectOn("sim", "333283335000\n", "-Dsunda.compileTimeout=1ms", "-Dsunda.cache=off");
+        assertEquals("jvm", report.get(0).device());
+        assertTrue(report.get(0).reason().contains("0.001 s of sunda.compileTimeout"), report.get(0).reason());
+        assertEquals("sim", report.get(report.entries().size() - 1).device());
     }
 
     @Test

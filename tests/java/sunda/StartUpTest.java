@@ -89,6 +89,8 @@ class StartUpTest {
             -Dsunda.trace=yes            | true or false
             -Dsunda.deviceMemory=2x      | such as 2g
             -Dsunda.deviceMemory=9999999999t | such as 2g
+            -Dsunda.compileTimeout=0     | from 1ms to 24h
+            -Dsunda.compileTimeout=soon  | from 1ms to 24h
             -Dsunda.report=              | the name of a file
             -Dsunda.report=/dev/null/x   | sunda.report cannot be written
             """)
@@ -105,10 +107,10 @@ class StartUpTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"512MB", "1.5g", "2 GiB", "100000000"})
-    void sizesAreTakenAsPeopleWriteThem(String size) {
+    @CsvSource({"512MB, 60", "1.5g, 1.5M", "2 GiB, 90 s", "100000000, 60000ms"})
+    void sizesAndTimesAreTakenAsPeopleWriteThem(String size, String time) {
         assertEquals(OFFLOADED, current.run(SelfInstalling.class, Jdk.AGENT, "-Dsunda.device=sim",
-                "-Dsunda.deviceMemory=" + size).quietOutput());
+                "-Dsunda.deviceMemory=" + size, "-Dsunda.compileTimeout=" + time).quietOutput());
     }
 
     @Test

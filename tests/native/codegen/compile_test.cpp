@@ -32,7 +32,7 @@ MachineCode compile_text(const Target& target, std::string_view body, std::strin
       }}
       {})",
                                        sizeof(abi::Launch), body, rest);
-  return compile(text_lowering(text), target, 1);
+  return compile(text_lowering(text), target, 1).value();
 }
 
 using Memory = std::array<double, 16>;

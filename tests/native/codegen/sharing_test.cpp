@@ -144,7 +144,7 @@ std::unique_ptr<HostCode> load_shared(const std::string& text) {
         declared->replaceAllUsesWith(module.getFunction("thread." + name));
     }
   };
-  return HostCode::load(compile(lowering, {}, 0).bytes);
+  return HostCode::load(compile(lowering, {}, 0).value().bytes);
 }
 
 std::vector<int32_t> run(const HostCode& code, int threads, int length, int shift) {
@@ -166,7 +166,7 @@ std::vector<int32_t> run(const HostCode& code, int threads, int length, int shif
 }
 
 bool shares_on_gpu(const std::string& text) {
-  return compile(text_lowering(text), {Target::Machine::kNvptx, 90}, 0).shares_loops;
+  return compile(text_lowering(text), {Target::Machine::kNvptx, 90}, 0).value().shares_loops;
 }
 
 constexpr std::string_view kAddOtherRow = R"(
@@ -177,7 +177,7 @@ constexpr std::string_view kAddOtherRow = R"(
 
 void expect_same_memory(const std::string& text) {
   EXPECT_TRUE(shares_on_gpu(text));
-  const auto plain = HostCode::load(compile(text_lowering(text), {}, 0).bytes);
+  const auto plain = HostCode::load(compile(text_lowering(text), {}, 0).value().bytes);
   const auto shared = load_shared(text);
   for (const int length : {0, 1, kLanes - 1, kLanes, kLanes + 1, kRowLength}) {
     for (const int shift :

@@ -161,7 +161,7 @@ void redefine(const JavaProgram& program, const std::string& name) {
   std::ifstream file(program.folder() / (name + ".class"), std::ios::binary);
   const std::vector<unsigned char> bytes(std::istreambuf_iterator<char>(file), {});
   const OwnedJvmti agent = new_jvmti();
-  auto wanted = jvmtiCapabilities();
+  jvmtiCapabilities wanted = no_capabilities();
   wanted.can_redefine_classes = 1;
   check_jvmti(agent->AddCapabilities(&wanted), "AddCapabilities");
   const jvmtiClassDefinition definition{jni_class(program.klass(name)),

@@ -2,6 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <latch>
+#include <thread>
+#include <utility>
+
 namespace sunda {
 namespace {
 
@@ -53,6 +57,25 @@ TEST_F(KernelSetTest, TriesAgainAfterADeviceFailedToLoad) {
   const auto fail = [](const Proofs&) -> std::unique_ptr<Proofs> { throw Refusal("lost"); };
   EXPECT_THROW(kernels.find_or_make({{1}}, std::identity(), fail), Refusal);
   EXPECT_EQ(make({{1}}), Proofs{{1}});
+}
+
+TEST_F(KernelSetTest, GivesUpOnASlowCompilerButKeepsItsKernel) {
+  const auto usual =
+      std::exchange(mutable_settings().compile_timeout, std::chrono::milliseconds(1));
+  std::latch released(1);
+  const auto slowly = [&](const Proofs& assumed) {
+    ++generated;
+    released.wait();
+    return assumed;
+  };
+  EXPECT_THROW(kernels.find_or_make({{1}}, slowly, load), Refusal);
+  mutable_settings().compile_timeout = usual;
+  // The time is up for later callers too.
+  EXPECT_THROW(kernels.find_or_make({{1}}, slowly, load), Refusal);
+  released.count_down();
+  while (kernels.find({{1}}) == nullptr) std::this_thread::yield();
+  EXPECT_EQ(make({{1}}), Proofs{{1}});
+  EXPECT_EQ(generated, 1);
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ final class SundaEngineDevice {
             try {
                 SundaNative.load("libsunda.so");
                 SundaSettings settings = settings();
-                configure(settings.trace, settings.deviceMemory, settings.cacheAsBytes(),
+                configure(settings.trace, settings.deviceMemory, settings.compileMillis, settings.cacheAsBytes(),
                         settings.test.keySet().toArray(new String[0]), settings.test.values().toArray(new String[0]));
                 loaded = true;
             } catch (LinkageError | RuntimeException e) {
@@ -85,8 +85,8 @@ final class SundaEngineDevice {
         }
     }
 
-    private static native void configure(
-            boolean trace, long deviceMemory, byte[] cache, String[] testNames, String[] testValues);
+    private static native void configure(boolean trace, long deviceMemory, long compileMillis, byte[] cache,
+            String[] testNames, String[] testValues);
 
     private static native long open(String name);
 

@@ -1,13 +1,12 @@
 package java.util.stream;
 
-import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.StampedLock;
 import jdk.internal.misc.Unsafe;
 
 /** Finishes, in the caller's pool, the items that left the device in one round. */
-final class SundaEngineExits {
+final class SundaEngineExits extends SundaTeam {
     /** Native code gives, in the order of the items: the item, the address of its carried words, and what to do. */
     private static final int WORDS = 3;
     /** The item has had an effect, and goes on from its frames. */
@@ -49,10 +48,7 @@ final class SundaEngineExits {
         return count - (relaunchEnd - relaunchBegin);
     }
 
-    /**
-     * Returns once no thread uses the round any more, also if an item throws. So it joins no task: a pool that is
-     * shut down cancels those while they are still running, and drops others.
-     */
+    /** Returns once no thread uses the round any more, also if an item throws. */
     void finish() {
         if (COLLECTS_FIRST) {
             System.gc();
@@ -68,14 +64,18 @@ final class SundaEngineExits {
         }
     }
 
-    /** As a tree, so that no thread has to wake more than a few others. */
-    private void recruit(int helpers) {
+    @Override
+    void help() {
+        long stamp = inUse.tryReadLock();
+        if (stamp == 0) {
+            return;
+        }
         try {
-            for (int left = helpers; left > 0 && claimed.get() < count; left /= 2) {
-                new Helper(left - left / 2).fork();
-            }
-        } catch (RuntimeException | OutOfMemoryError e) {
-            // The pool is shut down or memory is short. The threads that are there do the work.
+            work();
+        } catch (Error e) {
+            keepFirst(e);
+        } finally {
+            inUse.unlockRead(stamp);
         }
     }
 
@@ -139,31 +139,5 @@ final class SundaEngineExits {
 
     private long action(int index) {
         return exits[WORDS * index + 2];
-    }
-
-    /** Stands for itself and those that it recruits. */
-    @SuppressWarnings("serial")
-    private final class Helper extends RecursiveAction {
-        private final int helpers;
-
-        Helper(int helpers) {
-            this.helpers = helpers;
-        }
-
-        @Override
-        protected void compute() {
-            long stamp = inUse.tryReadLock();
-            if (stamp == 0) {
-                return;
-            }
-            try {
-                recruit(helpers - 1);
-                work();
-            } catch (Error e) {
-                keepFirst(e);
-            } finally {
-                inUse.unlockRead(stamp);
-            }
-        }
     }
 }

@@ -5,12 +5,6 @@ import java.util.List;
 
 /** The Java half of a compiled program: what is needed to read its roots and to build its heap image. */
 final class SundaEngineProgram {
-    /** Records that end a round, at first. Few, because an exit may throw, or teach the compiler something. */
-    private static final int FIRST_RECORD_LIMIT = 64;
-    private static final int LAST_RECORD_LIMIT = 1 << 16;
-    private static final int FIRST_ITEM_LIMIT = 8;
-    private static final int LAST_ITEM_LIMIT = 2048;
-
     final SundaEngineHandle handle;
     final SundaEngineRoot[] roots;
     final Input[] inputs;
@@ -22,13 +16,8 @@ final class SundaEngineProgram {
     final boolean hasAtomics;
     /** The JVM merges its partials with code of the user's that may do more than arithmetic. */
     final boolean isOrdered;
-    /** It uses volatiles or atomics. */
-    final boolean meetsThreads;
-    final SundaEnginePace pace = new SundaEnginePace();
+    final SundaEnginePace pace;
 
-    /** Exits that compiling again would cure could be taken by every item, so the first rounds are small. */
-    volatile long itemLimit;
-    volatile int recordLimit = FIRST_RECORD_LIMIT;
     /** How many the last image had, or else a guess. Whether a kernel can work in place depends on it. */
     volatile int outsideArrays;
 
@@ -106,10 +95,9 @@ final class SundaEngineProgram {
         inputs = description.inputs.toArray(new Input[0]);
         arrays = description.arrays.toArray(new ArrayUse[0]);
         needsArena = description.needsArena;
-        itemLimit = description.needsProbe ? FIRST_ITEM_LIMIT : Long.MAX_VALUE;
+        pace = new SundaEnginePace(description.needsProbe, description.meetsThreads);
         hasAtomics = description.hasAtomics;
         isOrdered = description.isOrdered;
-        meetsThreads = description.meetsThreads;
         outsideArrays = arrays.length;
         for (int kind = 0; kind < SundaImageKind.REFERENCE; kind++) {
             outsideArrays += description.elementAccess[kind] != 0 ? 1 : 0;
@@ -131,19 +119,6 @@ final class SundaEngineProgram {
     /** False once a class that it awaits is initialised, its site has learnt more, or code has been redefined. */
     boolean isCurrent() {
         return isCurrent(handle);
-    }
-
-    /** @param ceiling for the rounds that come next, or {@code Long.MAX_VALUE} */
-    void raiseItemLimit(long ceiling) {
-        long limit = itemLimit;
-        if (limit != Long.MAX_VALUE) {
-            itemLimit = Math.min(ceiling, limit < LAST_ITEM_LIMIT ? 16 * limit : Long.MAX_VALUE);
-        }
-    }
-
-    /** Lets later rounds take more exits, after one was cut short by them. */
-    void raiseRecordLimit() {
-        recordLimit = Math.min(8 * recordLimit, LAST_RECORD_LIMIT);
     }
 
     private static native long translate(SundaEngineHandle profile, SundaJob job, boolean ordered);

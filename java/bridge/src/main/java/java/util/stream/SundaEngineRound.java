@@ -75,7 +75,7 @@ final class SundaEngineRound implements AutoCloseable {
         SundaImageOutside outside = image.outside;
         launch(address, image.inputs(roots), outside.arrays, outside.descriptions, outside.count, residence,
                 image.address(), image.size(), image.isWritable(), image.typeTests(),
-                roots.program.recordLimit, TIMED, waits, call.job, call.statistics);
+                roots.program.pace.recordLimit(), TIMED, waits, call.job, call.statistics);
     }
 
     /** Finishes the frames of the exited item with this index, within its turn. */

@@ -2,12 +2,6 @@ package java.util.stream;
 
 /** Takes items of one call through one device, round after round, and finishes those that leave it. */
 final class SundaEngineRounds {
-    private static final long LONGEST_PIECEWISE_CALL = 1 << 16;
-    private static final long LARGEST_PIECEWISE_IMAGE = 4 << 20;
-    /** A search by brute force ends when an item prints, throws or exits, and that item waits for its round. */
-    private static final long LEAST_ENDLESS_CALL = 1 << 29;
-    private static final int PIECES = 16;
-    private static final int LEAST_PIECE = 64;
     private static final boolean FORCES_EXITS =
             Boolean.parseBoolean(SundaSettings.get().test.get("sunda.test.forceExits"));
 
@@ -65,7 +59,6 @@ final class SundaEngineRounds {
         SundaEngineExits exits = null;
         try (round) {
             launch(round, begin);
-            account(round, begin);
             if (round.exits != null || round.obstacle != null) {
                 SundaScope.standAside();
             } else if (round.scope != null && round.roots.program.isOrdered) {
@@ -87,18 +80,20 @@ final class SundaEngineRounds {
         return round.end;
     }
 
-    /** Null if one round may take all the items. */
-    private SundaEnginePace paceOf(SundaEngineProgram program) {
-        return program.meetsThreads || call.size() >= LEAST_ENDLESS_CALL ? program.pace : null;
-    }
-
     private void launch(SundaEngineRound round, long begin) {
-        SundaEnginePace pace = paceOf(round.roots.program);
-        long start = pace == null ? 0 : System.nanoTime();
+        long start = System.nanoTime();
         round.launch(call, required);
-        if (pace != null) {
-            pace.ran(device, round.end - begin, System.nanoTime() - start, round.footprintBytes);
+        long items = round.end - begin;
+        round.roots.program.pace.ran(round, call, device, items, System.nanoTime() - start);
+        if (items > 0) {
+            call.statistics.device = device.kind;
         }
+        if (round.obstacle != null) {
+            obstacle = new SundaEngineRefusal(round.obstacle);
+        }
+        ranItems += items;
+        footprintBytes += round.footprintBytes;
+        isProvisional = round.isProvisional;
     }
 
     private SundaEngineRound prepareInOrOutOfScope(long begin, long end) {
@@ -116,14 +111,7 @@ final class SundaEngineRounds {
         SundaEngineRound round = null;
         try {
             round = new SundaEngineRound(bindRoots());
-            SundaEnginePace pace = paceOf(round.roots.program);
-            long most = pace == null ? end : begin + Math.min(end - begin, pace.itemsFor(device));
-            long stop = begin + Math.min(most - begin, round.roots.program.itemLimit);
-            round.plan(device, begin, stop);
-            if (stop < most && round.hasLongItems()) {
-                round.roots.program.itemLimit = Long.MAX_VALUE;
-                round.plan(device, begin, most);
-            }
+            round.roots.program.pace.plan(round, call, device, begin, end);
             round.buildImage(call.statistics);
             round.chooseKernel(call, required);
             return round;
@@ -150,30 +138,6 @@ final class SundaEngineRounds {
         } finally {
             call.statistics.compileNanos += System.nanoTime() - start;
         }
-    }
-
-    private void account(SundaEngineRound round, long begin) {
-        SundaEngineProgram program = round.roots.program;
-        if (round.end > begin) {
-            call.statistics.device = device.kind;
-            program.raiseItemLimit(itemCeiling(round));
-        }
-        if (round.outOfRecords) {
-            program.raiseRecordLimit();
-        }
-        if (round.obstacle != null) {
-            obstacle = new SundaEngineRefusal(round.obstacle);
-        }
-        ranItems += round.end - begin;
-        footprintBytes += round.footprintBytes;
-        isProvisional = round.isProvisional;
-    }
-
-    /** A GPU starts all of a short stream's items at once, so records cannot stop it when they begin to exit. */
-    private long itemCeiling(SundaEngineRound round) {
-        boolean isShort = call.size() <= LONGEST_PIECEWISE_CALL && round.image.size() <= LARGEST_PIECEWISE_IMAGE;
-        return isShort && round.end < call.end && device.actsAsGpu()
-                ? Math.max(call.size() / PIECES, LEAST_PIECE) : Long.MAX_VALUE;
     }
 
     private SundaEngineExits finishExits(SundaEngineRound round) {

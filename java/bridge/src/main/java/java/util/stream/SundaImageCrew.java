@@ -1,6 +1,5 @@
 package java.util.stream;
 
-import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -8,7 +7,7 @@ import java.util.concurrent.atomic.AtomicReference;
  * Runs an image's jobs on the calling thread, helped by those of its pool that are free. They stay from one pass
  * over the image to the next. Unlike a fork-join task that has thrown, a crew that is closed has no job running.
  */
-final class SundaImageCrew implements AutoCloseable {
+final class SundaImageCrew extends SundaTeam implements AutoCloseable {
     /** How long a helper waits for a job: about what it costs to wake it again. */
     private static final long PATIENCE_NANOS = 100_000;
     /** Few waits last so long, and a thread that yields on a busy machine loses a whole time slice. */
@@ -41,7 +40,7 @@ final class SundaImageCrew implements AutoCloseable {
     /** Says that there is enough work to wake other threads for. */
     void wantHelp() {
         if (mostHelpers == 0) {
-            mostHelpers = SundaWorkers.size() - 1;
+            mostHelpers = size() - 1;
         }
     }
 
@@ -73,7 +72,7 @@ final class SundaImageCrew implements AutoCloseable {
             job.next = waiting.get();
         } while (!waiting.compareAndSet(job.next, job));
         if (job.next != null && helpers.get() < RECRUITS) {
-            recruit();
+            recruitIfNeeded();
         }
     }
 
@@ -101,7 +100,7 @@ final class SundaImageCrew implements AutoCloseable {
         }
         if (waiting.compareAndSet(job, job.next)) {
             for (int i = 0; i < RECRUITS; i++) {
-                recruit();
+                recruitIfNeeded();
             }
             job.run();
             unfinished.decrementAndGet();
@@ -109,42 +108,35 @@ final class SundaImageCrew implements AutoCloseable {
         return true;
     }
 
-    private void recruit() {
+    private void recruitIfNeeded() {
         int count = helpers.get();
         if (count < mostHelpers && waiting.get() != null && helpers.compareAndSet(count, count + 1)) {
-            try {
-                new Helper().fork();
-            } catch (RuntimeException | VirtualMachineError e) {
-                mostHelpers = count;  // The pool is shut down or memory is short. Those who are here do the work.
-            }
+            recruit(1);
         }
     }
 
-    @SuppressWarnings("serial")
-    private final class Helper extends RecursiveAction {
-        @Override
-        protected void compute() {
-            present.incrementAndGet();
-            try {
-                help();
-            } catch (RuntimeException | Error e) {
-                failure = e;
-            } finally {
-                present.decrementAndGet();
-            }
+    @Override
+    void help() {
+        present.incrementAndGet();
+        try {
+            runWhileBusy();
+        } catch (RuntimeException | Error e) {
+            failure = e;
+        } finally {
+            present.decrementAndGet();
         }
+    }
 
-        private void help() {
-            long lastJob = System.nanoTime();
-            for (int spins = 1; !isClosed && System.nanoTime() - lastJob < PATIENCE_NANOS; spins++) {
-                if (runOne()) {
-                    lastJob = System.nanoTime();
-                } else {
-                    pause(spins);
-                }
+    private void runWhileBusy() {
+        long lastJob = System.nanoTime();
+        for (int spins = 1; !isClosed && System.nanoTime() - lastJob < PATIENCE_NANOS; spins++) {
+            if (runOne()) {
+                lastJob = System.nanoTime();
+            } else {
+                pause(spins);
             }
-            helpers.decrementAndGet();
         }
+        helpers.decrementAndGet();
     }
 
     /** Takes the first few of some parts, and leaves the rest to other batches. */

@@ -14,10 +14,12 @@ import java.util.regex.Pattern;
 final class SundaSettings {
     private static final String PREFIX = "sunda.";
     private static final String TEST_PREFIX = "sunda.test.";
-    private static final List<String> NAMES = List.of(
-            "sunda.device", "sunda.report", "sunda.trace", "sunda.require", "sunda.deviceMemory", "sunda.cache");
+    private static final List<String> NAMES = List.of("sunda.device", "sunda.report", "sunda.trace", "sunda.require",
+            "sunda.deviceMemory", "sunda.compileTimeout", "sunda.cache");
     private static final List<String> DEVICES = List.of("auto", "cuda", "cpu", "sim", "jvm");
     private static final String SIZE_UNITS = "kmgt";
+    private static final long USUAL_COMPILE_MILLIS = 20_000;
+    private static final long MILLIS_PER_DAY = 86_400_000;
 
     private static volatile SundaSettings current;
 
@@ -31,6 +33,8 @@ final class SundaSettings {
     final boolean require;
     /** In bytes; 0 for no cap. */
     final long deviceMemory;
+    /** How long a stream waits for a kernel. */
+    final long compileMillis;
     /** The cache's folder, which may not exist yet, or null if the cache is off. */
     final String cache;
     /** The {@code sunda.test.*} properties, by their full names. They are not checked. */
@@ -58,6 +62,7 @@ final class SundaSettings {
         trace = flag("sunda.trace");
         require = flag("sunda.require");
         deviceMemory = size("sunda.deviceMemory");
+        compileMillis = millis("sunda.compileTimeout", USUAL_COMPILE_MILLIS);
         cache = cacheFolder();
     }
 
@@ -131,6 +136,23 @@ final class SundaSettings {
             throw invalid(name, "a positive number of bytes, or one that ends in k, m, g or t, such as 2g");
         }
         return (long) bytes;
+    }
+
+    private long millis(String name, long fallback) {
+        if (!given.containsKey(name)) {
+            return fallback;
+        }
+        Matcher time = Pattern.compile("(\\d+(?:\\.\\d+)?) *(ms|s|m|min|h|)").matcher(lowerCase(name, ""));
+        double millis = !time.matches() ? 0 : Double.parseDouble(time.group(1)) * switch (time.group(2)) {
+            case "ms" -> 1;
+            case "m", "min" -> 60_000;
+            case "h" -> 3_600_000;
+            default -> 1000;
+        };
+        if (millis < 1 || millis > MILLIS_PER_DAY) {
+            throw invalid(name, "a number of seconds, or one that ends in ms, s, m or h, from 1ms to 24h");
+        }
+        return (long) millis;
     }
 
     private String cacheFolder() {
