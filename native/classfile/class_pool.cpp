@@ -32,11 +32,6 @@ class PolymorphicCall final : public Method {
   const Method& declared_;
 };
 
-bool is_signature_polymorphic(const Method& method) {
-  return method.flags.is_native() && method.flags.is_varargs() &&
-         package_of(method.owner->name) == "java/lang/invoke";
-}
-
 }  // namespace
 
 ClassPool::ClassPool(const LoadedClass& owner, std::unique_ptr<ClassCode> code)
@@ -69,7 +64,9 @@ const Class& ClassPool::link_array_class(const Instruction& new_array) const {
 }
 
 const Class& ClassPool::named_class(int member_index) const {
-  return link_class(file().pool.member(member_index).class_index);
+  const Class& named = link_class(file().pool.member(member_index).class_index);
+  as_loaded(named).require_linked();
+  return named;
 }
 
 const Field& ClassPool::link_field(int entry) const {
@@ -125,6 +122,15 @@ const Method& ClassPool::link_method(int entry) const {
   }
   return op == Bytecode::kInvokeSpecial ? select_special(owner_, named_class(index), method)
                                         : method;
+}
+
+bool ClassPool::is_reflective(int entry) const {
+  const MemberRef member = file().pool.member(index_of_entry(entry));
+  const std::string_view owner = member.class_name;
+  return owner == "java/lang/reflect/Field" || owner == "java/lang/reflect/Method" ||
+         owner == "java/lang/reflect/Constructor" ||
+         (owner == "java/lang/Class" && member.name == "newInstance") ||
+         (owner == "java/lang/invoke/MethodHandles" && member.name == "lookup");
 }
 
 const Method* ClassPool::expand_dynamic(int entry) const {

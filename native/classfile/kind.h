@@ -1,4 +1,6 @@
 #pragma once
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace sunda {
@@ -18,6 +20,13 @@ enum class Kind : uint8_t {
 };
 
 inline constexpr int kKindCount = 10;
+
+/// As Java spells a primitive.
+constexpr const char* name_of(Kind kind) {
+  constexpr std::array<const char*, kKindCount> kNames = {
+      "void", "boolean", "byte", "char", "short", "int", "long", "float", "double", "ref"};
+  return kNames[static_cast<size_t>(kind)];
+}
 
 /// Bytes in the heap image, where a reference is a 32-bit handle.
 constexpr int size_of(Kind kind) {

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
 #include "classfile/descriptor.h"
 #include "classfile/loaded_class.h"
@@ -15,12 +14,9 @@ namespace {
 using Methods = std::vector<const Method*>;
 
 std::string source_name_of(std::string_view type) {
-  constexpr std::array kPrimitives = {"void", "boolean", "byte",  "char",  "short",
-                                      "int",  "long",    "float", "double"};
   if (type.starts_with('[')) return source_name_of(type.substr(1)) + "[]";
   const Kind kind = kind_of(type);
-  return kind == Kind::kRef ? java_name_of(class_name_of(type))
-                            : kPrimitives.at(static_cast<size_t>(kind));
+  return kind == Kind::kRef ? java_name_of(class_name_of(type)) : name_of(kind);
 }
 
 bool in_same_package(const Class& a, const Class& b) {
@@ -38,13 +34,8 @@ const Field* find_field(const Class& klass, std::string_view name, std::string_v
 }
 
 const Method* find_polymorphic(const Class& klass, std::string_view name) {
-  if (klass.name != "java/lang/invoke/MethodHandle" && klass.name != "java/lang/invoke/VarHandle") {
-    return nullptr;
-  }
   for (const Method* method : as_loaded(klass).methods()) {
-    if (method->name == name && method->flags.is_native() && method->flags.is_varargs()) {
-      return method;
-    }
+    if (is_signature_polymorphic(*method) && method->name == name) return method;
   }
   return nullptr;
 }
@@ -124,6 +115,11 @@ bool may_access(const Class& user, const Class& named, const Class& owner, Flags
 
 }  // namespace
 
+bool is_signature_polymorphic(const Method& method) {
+  return method.flags.is_native() && method.flags.is_varargs() &&
+         package_of(method.owner->name) == "java/lang/invoke";
+}
+
 std::string quoted_name(const Class& klass, std::string_view name, std::string_view descriptor) {
   const Signature signature = parse_signature(descriptor);
   std::vector<std::string> parameters;
@@ -153,11 +149,11 @@ const Method& resolve_method(const Class& klass, std::string_view name,
 
 void check_access(const Class& user, const Class& klass) {
   if (klass.component != nullptr) return check_access(user, *klass.component);
+  if (is_trusted(user) || in_same_package(user, klass)) return;
   // A protected member class is public to the JVM.
-  if (klass.flags.is_public() || klass.flags.is_protected()) return;
-  if (!is_trusted(user) && !in_same_package(user, klass)) {
+  const bool is_public = klass.flags.is_public() || klass.flags.is_protected();
+  if (!is_public || !as_loaded(klass).is_exported_to(user))
     deny(user, "class " + java_name_of(klass.name));
-  }
 }
 
 void check_access(const Class& user, const Class& named, const Field& field) {

@@ -1,5 +1,5 @@
-// Resolution, access control and selection, as JVMS 5.4 defines them. Module exports and loader
-// constraints are not checked.
+// Resolution, access control and selection, as JVMS 5.4 defines them. Which modules read which, and
+// loader constraints, are not checked.
 #pragma once
 #include <stdexcept>
 #include <string>
@@ -22,6 +22,7 @@ class LinkageError : public std::runtime_error {
   const char* java_class_;
 };
 
+inline constexpr const char* kGeneralError = "java/lang/LinkageError";
 inline constexpr const char* kIllegalAccess = "java/lang/IllegalAccessError";
 inline constexpr const char* kIncompatibleChange = "java/lang/IncompatibleClassChangeError";
 
@@ -36,6 +37,8 @@ auto null_if_unlinkable(Link link) -> decltype(link()) {
     return nullptr;
   }
 }
+
+bool is_signature_polymorphic(const Method& method);
 
 /// These search `klass` and its supertypes, and throw LinkageError. A signature-polymorphic method
 /// is found whatever the descriptor.

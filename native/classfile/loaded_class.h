@@ -51,6 +51,10 @@ class LoadedClass : public Class {
   /// Loads the class that a name in this one's constant pool means, and does not initialise it.
   virtual const Class& load(std::string_view class_name) const = 0;
   virtual bool has_same_loader(const Class& other) const = 0;
+  /// Whether its module lets code in `user` have its package.
+  virtual bool is_exported_to(const Class& user) const = 0;
+  /// A class that cannot be linked has no members here. This throws the reason.
+  virtual void require_linked() const = 0;
   virtual const Class& nest_host() const = 0;
   /// What `Class.getSimpleName()` gives.
   virtual std::string simple_name() const = 0;

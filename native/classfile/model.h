@@ -73,6 +73,9 @@ class Pool {
   virtual const Field* field(int entry) const = 0;
   /// A signature-polymorphic method comes with the descriptor of the call.
   virtual const Method* method(int entry) const = 0;
+  /// Whether a call is one of those to reflection that act with their caller's rights. Loads
+  /// nothing.
+  virtual bool is_reflective(int /*entry*/) const { return false; }
   /// A static method with ordinary bytecode that does what the invokedynamic does: lambdas, string
   /// concatenation, records' methods, and pattern and enum switches. Null for other bootstraps.
   virtual const Method* expand_dynamic(int entry) const = 0;

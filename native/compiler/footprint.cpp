@@ -14,19 +14,23 @@ namespace {
 
 using ir::Op;
 using ir::Value;
-using Plan = ir::IntervalPlan;
+using Plan = IntervalPlan;
 
 /// Operations that may pass between two polls: about a millisecond.
 constexpr double kBriefWork = 1 << 22;
 /// Stands in for the trips of a loop when nothing useful bounds them.
 constexpr double kTypicalTrips = 64;
 constexpr double kMostLikelyTrips = 1 << 26;
+/// Only the range of an int bounds a loop that may have so many.
+constexpr double kUnknownTrips = 1 << 30;
+/// With so few operations for each element, walking along an array is much like copying it.
+constexpr int kLightTrip = 100;
 
 class Analysis {
  public:
   Analysis(const Program& program, std::span<const int64_t> roots, Range items)
       : program_(program),
-        plan_(*program.ir->intervals),
+        plan_(*program.intervals),
         roots_(roots),
         items_(items),
         intervals_(plan_.steps.size()) {
@@ -146,11 +150,21 @@ class Analysis {
     result_.writes[use] = {first, first + items_.size()};
   }
 
+  static bool may_wrap(const Plan::Loop& loop, Interval first, Interval limit) {
+    using enum ir::Predicate;
+    if (loop.predicate == kNe)
+      return loop.step > 0 ? first.high > limit.low : first.low < limit.high;
+    const int64_t short_of_limit = loop.predicate == kLt || loop.predicate == kGt ? 1 : 0;
+    return loop.step > 0 ? limit.high - short_of_limit + loop.step > INT32_MAX
+                         : limit.low + short_of_limit + loop.step < INT32_MIN;
+  }
+
   /// Infinite if unknown.
   double most_trips(const Plan::Loop& loop) const {
     if (loop.step == 0) return INFINITY;
     const Interval first = intervals_[loop.first], limit = intervals_[loop.limit];
     if (first.is_empty() || limit.is_empty()) return 0;
+    if (may_wrap(loop, first, limit)) return INFINITY;
     const int64_t distance = loop.step > 0 ? limit.high - first.low : first.high - limit.low;
     return static_cast<double>(std::max<int64_t>(distance / std::abs(loop.step) + 1, 0));
   }
@@ -169,7 +183,9 @@ class Analysis {
       outer.likely +=
           (trips < kMostLikelyTrips ? trips : kTypicalTrips) * (loop.size + costs[index].likely);
       const double work = trips * (loop.size + costs[index].between_polls);
-      if (work > kBriefWork && !(loop.sweeps_array && trips >= kMostLikelyTrips)) continue;
+      const bool is_like_a_copy =
+          loop.sweeps_array && trips >= kUnknownTrips && loop.size <= kLightTrip;
+      if (work > kBriefWork && !is_like_a_copy) continue;
       if (loop.poll != nullptr) facts(*loop.poll) |= kBrief;
       outer.between_polls += std::min(work, kBriefWork);
     }
@@ -203,7 +219,7 @@ Footprint footprint_of(const Program& program, std::span<const int64_t> root_val
 }
 
 KernelTraits traits_of(const Program& program, const Proofs& proofs) {
-  const Plan& plan = *program.ir->intervals;
+  const Plan& plan = *program.intervals;
   const auto can_exit = [&](const Value* exit) { return (proofs.facts[exit->id] & kPasses) == 0; };
   KernelTraits traits{.can_exit = std::ranges::any_of(plan.exits, can_exit)};
   for (const auto& [stores, later_exits] : plan.dense) {

@@ -6,9 +6,10 @@
 
 #include "passes/loops.h"
 
-namespace sunda::ir {
+namespace sunda {
 namespace {
 
+using namespace ir;
 using Plan = IntervalPlan;
 
 /// Of those that apply to one use, the nearest.
@@ -44,6 +45,17 @@ std::optional<int> slope_of(const Value& value, int depth = 0) {
     return std::nullopt;
   }
   return *a + *b;
+}
+
+/// Whether the index is a counter with a constant step, or that plus an invariant.
+bool moves_on(const Value* index, const passes::Loop& loop) {
+  while (index->is(Op::kAdd) || index->is(Op::kSub)) {
+    const bool is_left_fixed = loop.is_invariant(index->args[0]);
+    if (is_left_fixed == loop.is_invariant(index->args[1])) return false;
+    index = index->args[is_left_fixed ? 1 : 0];
+  }
+  const auto increment = loop.increment_of(index);
+  return increment && increment->first->is_const() && !increment->first->is_const(0);
 }
 
 /// Values are numbered in the order of the blocks, so within a block ids compare as places do.
@@ -148,6 +160,7 @@ class Planner {
           loop.first = slot_of(count->first);
           loop.limit = slot_of(count->limit);
           loop.step = count->step;
+          loop.predicate = count->predicate;
         }
       }
       const int loop = index(graph_.loop_of(block->id));
@@ -155,8 +168,10 @@ class Planner {
         (loop < 0 ? plan_.size_outside_loops : plan_.loops[loop].size) += cost_of(*value);
         if (loop < 0) continue;
         if (value->is(Op::kPoll)) plan_.loops[loop].poll = value;
-        plan_.loops[loop].sweeps_array |=
-            value->is_covered && value->args[0]->predicate == Predicate::kBelow;
+        if (value->is_covered && value->args[0]->predicate == Predicate::kBelow) {
+          const passes::Loop around(graph_, *item_.blocks[graph_.loop_of(block->id)]);
+          plan_.loops[loop].sweeps_array |= moves_on(value->args[0]->args[0], around);
+        }
       }
     }
     for (const Plan::Loop& loop : plan_.loops) {
@@ -257,8 +272,8 @@ class Planner {
 
 }  // namespace
 
-IntervalPlan::IntervalPlan(const Module& module, const Program& program) {
+IntervalPlan::IntervalPlan(const ir::Module& module, const Program& program) {
   Planner(module, program, *this).run();
 }
 
-}  // namespace sunda::ir
+}  // namespace sunda

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "device_code/abi.h"
 #include "support/refusal.h"
@@ -26,6 +27,19 @@ int64_t index_in(std::vector<T>& elements, const T& element, Key key) {
 
 void require_at_most(size_t count, size_t limit, std::string_view things) {
   if (count > limit) throw Refusal(fmt::format("the stream's code has over {} {}", limit, things));
+}
+
+/// The JVM does not see a resumed frame, so reflection would not grant it the rights of its class.
+void require_resumable(const Method& method) {
+  if (method.owner->is_jdk) return;
+  for (const Instruction& call : method.code()->instructions) {
+    const bool calls = call.op == Bytecode::kInvokeVirtual || call.op == Bytecode::kInvokeStatic;
+    if (calls && method.pool().is_reflective(call.operand)) {
+      throw Refusal(fmt::format(
+          "{}:{} uses reflection, in a method that could leave the device after a side effect",
+          method.owner->source_file, call.line));
+    }
+  }
 }
 
 bool reads_arrays_in_loop(const ir::Function& function) {
@@ -132,6 +146,9 @@ class Summarizer {
     if (exit.id >= 0) return;
     exit.id = static_cast<int>(program_.exits.size());
     program_.exits.push_back(exit.point);
+    for (const SavedFrame& frame : exit.point.frames) {
+      if (resumed_.insert(frame.position.method).second) require_resumable(*frame.position.method);
+    }
     saved_words_ = std::max(saved_words_, exit.saved.size());
     if (exit.awaited != nullptr) index_in(program_.awaited, exit.awaited, std::identity());
   }
@@ -188,6 +205,7 @@ class Summarizer {
   ImageLayout& layout_;
   std::vector<bool> used_;
   std::vector<Value*> observers_;
+  std::set<const Method*> resumed_;
   size_t saved_words_ = 0;
   bool stores_references_ = false, has_deltas_ = false;
 };

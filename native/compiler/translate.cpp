@@ -30,7 +30,7 @@ std::string to_string(const ImageLayout& layout) {
   }
   for (int kind = 0; kind < kKindCount; kind++) {
     if (!layout.elements[kind].any()) continue;
-    text += fmt::format("elements {} {}\n", ir::name_of(static_cast<Kind>(kind)),
+    text += fmt::format("elements {} {}\n", name_of(static_cast<Kind>(kind)),
                         to_string(layout.elements[kind]));
   }
   for (size_t k = 0; k < layout.classes.size(); k++) {
@@ -57,7 +57,7 @@ Program translate(const Request& request, Heap& heap) {
 
   program.ordered = request.ordered && !passes::fold_commutes(*module, program.carried);
   summarize(*module, program);
-  module->intervals = std::make_shared<ir::IntervalPlan>(*module, program);
+  program.intervals = std::make_shared<IntervalPlan>(*module, program);
   program.ir = std::move(module);
   return program;
 }
@@ -77,7 +77,7 @@ std::string to_string(const Program& program) {
   for (const ArrayUse& use : program.arrays)
     text += fmt::format("array root{} {}\n", use.root, to_string(use.access));
   for (const auto& [kind, length] : program.scratch)
-    text += fmt::format("scratch {}[{}]\n", ir::name_of(kind), length);
+    text += fmt::format("scratch {}[{}]\n", name_of(kind), length);
   return text + to_string(program.layout) + ir::to_string(*program.ir);
 }
 

@@ -9,7 +9,7 @@ namespace sunda {
 /// Throws Refusal past a limit, or if no item could finish and compiling again would not help.
 Program translate(const Request& request, Heap& heap);
 
-/// The IR as text. It covers all that code generation reads, and holds no addresses.
+/// The IR as text, for dumps and tests. It holds no addresses.
 std::string to_string(const Program& program);
 
 }  // namespace sunda

@@ -9,6 +9,7 @@
 #include "device_code/abi.h"
 #include "devices/cuda_queue.h"
 #include "support/refusal.h"
+#include "support/settings.h"
 
 namespace sunda {
 namespace {
@@ -60,7 +61,7 @@ class CudaDevice final : public Device {
         limit_(capped(free_memory() / 8 * 7)),
         memory_(source(driver().allocate, driver().free), limit_, chip_.memory_bytes / 8),
         staging_(source(driver().allocate_pinned, driver().free_pinned, 0U), SIZE_MAX,
-                 size_t{1} << 30) {}
+                 std::min<size_t>(1 << 30, settings().host_memory)) {}
 
   const Traits& traits() const override { return traits_; }
   BlockPool& memory() override { return memory_; }

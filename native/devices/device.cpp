@@ -8,8 +8,14 @@
 #include "devices/host_device.h"
 #include "support/refusal.h"
 #include "support/settings.h"
+#include "support/waiting.h"
 
 namespace sunda {
+
+void Queue::wait_for(Mark mark) {
+  const Clock::time_point start = Clock::now();
+  while (!reached(mark)) pause_between_polls(Clock::now() - start);
+}
 
 size_t Device::capped(size_t bytes) {
   const size_t cap = settings().device_memory;

@@ -42,6 +42,7 @@ class Queue {
 
   virtual Mark mark(bool timed) = 0;
   virtual bool reached(Mark mark) = 0;
+  void wait_for(Mark mark);
   /// Holds back later commands until `other` has reached `mark`.
   virtual void await(Queue& other, Mark mark) = 0;
   /// The time from a mark of `other` to one of this queue. Both are timed, and were reached.

@@ -119,14 +119,15 @@ class HostQueue final : public Queue {
 
 size_t physical_memory() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
 
+size_t host_limit() { return std::min<size_t>(physical_memory() / 2, settings().host_memory); }
+
 class HostDevice final : public Device {
  public:
   explicit HostDevice(Traits traits)
       : traits_(std::move(traits)),
         simulates_(!traits_.shares_memory),
         faults_(simulates_ ? settings().test.fault : ""),
-        memory_(pages(), simulates_ ? capped(physical_memory() / 2) : physical_memory() / 2,
-                idle_limit()),
+        memory_(pages(), simulates_ ? capped(physical_memory() / 2) : host_limit(), idle_limit()),
         staging_(pages(), physical_memory() / 2, idle_limit()) {}
 
   const Traits& traits() const override { return traits_; }
@@ -144,7 +145,9 @@ class HostDevice final : public Device {
 
  private:
   /// `sim` reuses nothing, so that what an earlier round left cannot stand in for a missing copy.
-  size_t idle_limit() const { return simulates_ ? 0 : size_t{512} << 20; }
+  size_t idle_limit() const {
+    return simulates_ ? 0 : std::min(size_t{512} << 20, host_limit() / 2);
+  }
 
   BlockPool::Source pages() {
     return {[this](size_t bytes) { return allocate(bytes); },

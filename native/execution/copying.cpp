@@ -5,6 +5,7 @@
 #include "execution/commit.h"
 #include "execution/executors.h"
 #include "execution/uploader.h"
+#include "support/scope_exit.h"
 #include "support/waiting.h"
 
 namespace sunda {
@@ -173,9 +174,7 @@ class Pipeline {
     flight.extras.add({records, records + record_bytes});
     flight.extras.add({plan_.arena, plan_.arena + arena_bytes});
     flight.extras.start(flight.queue);
-    const Queue::Mark arrived = flight.queue.mark(false);
-    const Clock::time_point start = Clock::now();
-    while (!flight.queue.reached(arrived)) pause_between_polls(Clock::now() - start);
+    flight.queue.wait_for(flight.queue.mark(false));
   }
 
   /// Kernels overlap, and time that they share counts once.
@@ -223,16 +222,14 @@ int threads_for(const Round& round, const MemoryPlan& plan) {
 void run_on_copies(const Round& round, RoundResult& result) {
   const ArrayBinding binding(round);
   const MemoryPlan plan(round, binding);
-  const std::unique_ptr<RoundResult, std::function<void(RoundResult*)>> note_writes(
-      &result, [&](RoundResult*) {
-        if (round.residence == nullptr || result.costs.launches == 0) return;
-        round.residence->note_writes(binding.written_residents(), result.end == round.items.begin);
-      });
+  const ScopeExit note_writes([&] {
+    if (round.residence == nullptr || result.costs.launches == 0) return;
+    round.residence->note_writes(binding.written_residents(), result.end == round.items.begin);
+  });
   TaskQueue tasks(threads_for(round, plan));
   round.workers.run(tasks.size(), [&](int worker) {
     if (worker != 0) return tasks.serve();
-    const std::unique_ptr<TaskQueue, void (*)(TaskQueue*)> closer(
-        &tasks, [](TaskQueue* queue) { queue->close(); });
+    const ScopeExit close([&] { tasks.close(); });
     Pipeline(round, binding, plan, tasks, result).run();
   });
 }

@@ -36,7 +36,10 @@ int64_t largest_pool(const Round& round) {
   const int64_t most = fixed != 0 ? fixed : on_host ? kLargestHostPool : kLargestPool;
   // A pool may overshoot its end, and handles must not wrap when it does.
   const int64_t reachable = (kArenaLimit - std::ssize(round.arena)) / 2;
-  return std::max<int64_t>(std::min({most, free / 2, reachable}), 0);
+  // One that holds results comes back to the host whole.
+  const int64_t receivable =
+      round.program.publishes ? static_cast<int64_t>(settings().host_memory / 2) : most;
+  return std::max<int64_t>(std::min({most, free / 2, reachable, receivable}), 0);
 }
 
 class Shaper {

@@ -60,10 +60,7 @@ class Residence::Mover {
     marks_[k % 2] = queue_->mark(false);
   }
 
-  void await(int64_t k) {
-    const Clock::time_point start = Clock::now();
-    while (!queue_->reached(marks_[k % 2])) pause_between_polls(Clock::now() - start);
-  }
+  void await(int64_t k) { queue_->wait_for(marks_[k % 2]); }
 
   /// Visits, on all the workers, the parts of arrays that lie in piece k.
   template <class Visit>

@@ -4,7 +4,7 @@
 
 #include "compiler/footprint.h"
 #include "devices/device.h"
-#include "jvm/pinning.h"
+#include "program/array_table.h"
 
 namespace sunda {
 

@@ -13,7 +13,7 @@
 #include "device_code/abi.h"
 #include "devices/device.h"
 #include "execution/residence.h"
-#include "jvm/pinning.h"
+#include "program/array_table.h"
 #include "support/workers.h"
 
 namespace sunda {

@@ -2,7 +2,7 @@
 #include <atomic>
 #include <vector>
 
-#include "jvm/pinning.h"
+#include "program/array_table.h"
 
 namespace sunda {
 

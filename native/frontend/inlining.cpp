@@ -15,8 +15,6 @@ constexpr int kMaxBytecodes = 30'000;
 /// IR values made, those that were taken back included. This bounds the time to parse.
 constexpr int kMaxWork = 600'000;
 constexpr int kMaxCallDepth = 96;
-/// Parsing recurses, maybe on a Java thread with a small stack, which must not overflow.
-constexpr size_t kStackReserve = size_t{64} << 10;
 constexpr int kMaxInlinedRecursion = 8;
 constexpr size_t kMaxRootsInRecursion = 160;
 /// In instructions: what is still inlined in a kernel that is too large otherwise.
@@ -91,11 +89,7 @@ bool share_repeated_methods(Unit& unit, bool is_past_limit) {
 void count_bytecodes(const Path& path, int count) {
   Unit& unit = path.unit();
   unit.size += count;
-  if (free_stack() < kStackReserve) {
-    throw Refusal(path.dead_end(ExitReason::kUnsupported,
-                                "is nested too deeply to compile on this thread's stack")
-                      .description);
-  }
+  require_stack();
   const auto& frames = path.state.frames;
   const bool is_too_deep = unit.depth > kMaxCallDepth;
   if (unit.total_size() <= kMaxBytecodes && unit.module.value_count <= kMaxWork && !is_too_deep) {

@@ -79,6 +79,15 @@ void note_write(Path& path, const Value& write) {
   note_effect(path);
 }
 
+/// The JDK's constructors show an object to nobody before its fields are set.
+void note_late_store(Path& path, const Field& field) {
+  Unit& unit = path.unit();
+  if (!field.owner->is_jdk && unit.lessons.built_in_memory.insert(field.owner).second &&
+      unit.assumed_immutable.contains(field.owner)) {
+    unit.is_outdated = true;
+  }
+}
+
 /// Null unless the field has one value for the whole launch.
 Value* as_root(Path& path, const Location& place) {
   Unit& unit = path.unit();
@@ -167,6 +176,7 @@ void store(Path& path, Location place) {
   write->args.push_back(path.peek());
   note_value(path, place, path.peek());
   note_write(path, *write);
+  if (place.field != nullptr && place.field->flags.is_final()) note_late_store(path, *place.field);
 }
 
 void initialize(Path& path, const Location& place, Value* value) {

@@ -10,6 +10,19 @@ namespace {
 
 /// A join reads all the fields of an immutable object, so larger ones do not count.
 constexpr size_t kMaxImmutableFields = 12;
+/// It also copies an object inside once for each way to it, which multiplies with each level.
+constexpr int kMaxImmutableCopies = 16;
+
+/// Adds the object itself and the immutable ones in it, until the limit is passed.
+int count_copies(const State& state, const VirtualObject& object, int count = 0) {
+  ++count;
+  for (Value* value : object.values) {
+    if (!value->is(Op::kVirtual)) continue;
+    const VirtualObject& held = state.objects.at(value);
+    if (held.is_immutable && count <= kMaxImmutableCopies) count = count_copies(state, held, count);
+  }
+  return count;
+}
 
 void guard_allocation(Path& path, Value* object) {
   path.guard(path.compare(Predicate::kNe, object, path.null()), ExitReason::kPoolExhausted,
@@ -187,10 +200,17 @@ Value*& virtual_field(Path& path, Value* object, const Field& field) {
 void finish_construction(Path& path, Value* object) {
   const auto found = path.state.objects.find(object);
   if (found == path.state.objects.end()) return;
-  const std::vector<const Field*> fields = found->second.klass->instance_fields();
-  found->second.is_immutable =
-      fields.size() <= kMaxImmutableFields &&
-      std::ranges::all_of(fields, [](const Field* field) { return field->flags.is_final(); });
+  Unit& unit = path.unit();
+  VirtualObject& made = found->second;
+  const std::vector<const Field*> fields = made.klass->instance_fields();
+  const auto is_settled = [&](const Field* field) {
+    return field->flags.is_final() && !unit.lessons.built_in_memory.contains(field->owner);
+  };
+  made.is_immutable = fields.size() <= kMaxImmutableFields &&
+                      std::ranges::all_of(fields, is_settled) &&
+                      count_copies(path.state, made) <= kMaxImmutableCopies;
+  if (!made.is_immutable) return;
+  for (const Field* field : fields) unit.assumed_immutable.insert(field->owner);
 }
 
 Value* materialize(Path& path, Value* value) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/stack.h"
+
 namespace sunda::frontend {
 namespace {
 
@@ -118,6 +120,7 @@ void Sampler::add_elements(const Set& set, const Set& arrays) {
 const Set& Sampler::evaluate(const Set* given) {
   const Set& set = given != nullptr ? *given : *intern(Set::Rule::kGiven, nullptr, nullptr);
   if (set.is_known) return set;
+  require_stack();
   set.is_known = true;
   switch (set.rule) {
     case Set::Rule::kGiven: break;

@@ -12,6 +12,9 @@ bool is_verified(const Class& type) {
 const Class* common_superclass(const Class* a, const Class* b) {
   if (a == nullptr || b == nullptr) return nullptr;
   if (a->is_subtype_of(*b)) return b;
+  if (a->component != nullptr && b->component != nullptr && !b->is_subtype_of(*a)) {
+    return a->resolve("[Ljava/lang/Object;");
+  }
   while (a != nullptr && !b->is_subtype_of(*a)) a = a->super;
   return a;
 }

@@ -31,6 +31,8 @@ struct Convention {
 struct Lessons {
   /// Fields that the kernel writes, which therefore make no roots.
   std::set<const Field*> written;
+  /// Classes whose constructors go on after the object has escaped. A copy would miss their stores.
+  std::set<const Class*> built_in_memory;
   /// Methods whose recursion does not end while inlining, or whose copies make the kernel large.
   std::set<const Method*> really_called;
   /// Real callees that have effects.
@@ -100,6 +102,7 @@ struct Unit {
   /// The real callees that are being parsed, outermost first.
   std::vector<const Method*> open_callees;
   std::set<const Field*> assumed_unwritten;
+  std::set<const Class*> assumed_immutable;
   /// What the kernel stores in each array that is a root.
   std::map<const ir::Value*, const Sampler::Set*> stored_in_root;
   std::vector<InlinedCall> inlined;

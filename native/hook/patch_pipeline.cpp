@@ -8,10 +8,12 @@
 namespace sunda {
 namespace {
 
-constexpr uint8_t kNop = 0, kInvokeVirtual = 182, kInvokeStatic = 184, kInvokeInterface = 185;
+constexpr uint8_t kNop = 0, kGetField = 180, kInvokeVirtual = 182, kInvokeStatic = 184,
+                  kInvokeInterface = 185;
 constexpr size_t kInvokeStaticLength = 3;
 constexpr std::string_view kHookClass = "java/util/stream/SundaHook";
 
+/// The callee is a method, or a field that is read.
 struct Redirection {
   std::string_view caller, callee;
 };
@@ -21,6 +23,8 @@ constexpr std::array kRedirections = {
     Redirection{"evaluate", "evaluateToNode"},
     Redirection{"evaluateToArrayNode", "opEvaluateParallel"},
     Redirection{"sourceSpliterator", "opEvaluateParallelLazy"},
+    Redirection{"spliterator", "linkedOrConsumed"},
+    Redirection{"wrapSpliterator", "depth"},
 };
 
 std::array<uint8_t, 2> big_endian(size_t value) {
@@ -71,7 +75,7 @@ void find_calls(const ConstantPool& pool, const RawCode& code, std::string_view 
     length = instruction_length(code.bytecode, offset);
     ByteReader instruction(code.bytecode.subspan(offset, length));
     const uint8_t opcode = instruction.u1();
-    if (opcode != kInvokeVirtual && opcode != kInvokeInterface) continue;
+    if (opcode != kInvokeVirtual && opcode != kInvokeInterface && opcode != kGetField) continue;
     const MemberRef target = pool.member(instruction.u2());
     if (target.name == callee) calls.push_back({code.file_offset + offset, length, target});
   }
@@ -86,14 +90,16 @@ Call find_only_call(const ClassFile& file, const Redirection& redirection) {
   }
   if (calls.size() != 1) {
     throw ClassFormatError("AbstractPipeline." + std::string(redirection.caller) +
-                           " does not call " + std::string(redirection.callee) + " exactly once");
+                           " does not use " + std::string(redirection.callee) + " exactly once");
   }
   return calls.front();
 }
 
 /// The receiver becomes the first argument.
 std::string static_descriptor(const MemberRef& target) {
-  return "(L" + std::string(target.class_name) + ";" + std::string(target.descriptor.substr(1));
+  const std::string type(target.descriptor);
+  return "(L" + std::string(target.class_name) + ";" +
+         (type[0] == '(' ? type.substr(1) : ")" + type);
 }
 
 }  // namespace

@@ -187,8 +187,6 @@ struct Function {
   Graph graph() const;
 };
 
-class IntervalPlan;
-
 struct Module {
   Value* make(Op op, Type type, std::vector<Value*> args = {});
   /// The one value with these parts.
@@ -207,7 +205,6 @@ struct Module {
 
   std::vector<Function*> functions;  ///< The item's comes first.
   int value_count = 0;               ///< Ids are below this.
-  std::shared_ptr<const IntervalPlan> intervals;
 
   std::deque<Value> value_storage;
   std::deque<Block> block_storage;

@@ -22,8 +22,6 @@ static_assert(kOpNames.size() == static_cast<size_t>(Op::kExit) + 1);
 
 constexpr std::array kPredicateNames = {"eq", "ne", "lt", "ge", "gt", "le", "below", "not_below"};
 constexpr std::array kAtomicNames = {"load", "store", "add", "exchange", "compare_exchange"};
-constexpr std::array kKindNames = {"void", "boolean", "byte",  "char",   "short",
-                                   "int",  "long",    "float", "double", "ref"};
 
 template <class Names, class Enum>
 const char* name_in(const Names& names, Enum value) {
@@ -72,8 +70,6 @@ std::string attributes(const Value& value) {
 }
 
 }  // namespace
-
-const char* name_of(Kind kind) { return name_in(kKindNames, kind); }
 
 std::string_view stable_name(const Class& klass) {
   return std::string_view(klass.name).substr(0, klass.name.find("$$Lambda"));

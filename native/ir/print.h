@@ -11,7 +11,6 @@ std::string to_string(const Module& module);
 
 /// "java/util/ArrayList.size:I"
 std::string to_string(const Field& field);
-const char* name_of(Kind kind);
 /// Without a lambda class's address and count, which differ between runs.
 std::string_view stable_name(const Class& klass);
 

@@ -16,8 +16,8 @@
 
 namespace sunda {
 
-/// Links the class but does not initialise it. Throws Refusal if it is a primitive type's, if it
-/// cannot be linked, or if this JVM lacks the JVMTI capabilities to read it.
+/// Links the class if it can, but does not initialise it. Throws Refusal if it is a primitive
+/// type's, or if this JVM lacks the JVMTI capabilities to read it.
 const Class& class_from_jni(JNIEnv* env, jclass klass);
 /// The class of `object`, which is not null.
 const Class& class_of_object(JNIEnv* env, jobject object);

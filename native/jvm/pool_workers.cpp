@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "jvm/jni_support.h"
+#include "support/scope_exit.h"
 #include "support/waiting.h"
 
 namespace sunda {
@@ -20,6 +21,8 @@ const BootMethod kRecruit{kBridge, "recruit", "(JI)V"};
 /// A helper that has finished stays this long for the caller's next job, as waking it takes about
 /// as long, and jobs come in series.
 constexpr std::chrono::microseconds kLinger{150};
+/// After this it goes back to its pool between two jobs, as other tasks may be waiting there.
+constexpr std::chrono::milliseconds kLongestStay{5};
 
 /// One caller's job, and the helpers that serve it. Tasks may start long after the job that they
 /// were forked for, and then help with whichever is open, so a crew is never freed.
@@ -38,8 +41,9 @@ class alignas(64) Crew {
 
   void help(JNIEnv* env) {
     const auto has_seat = [&] { return state_ >= kSeat; };
+    const Clock::time_point leaves = Clock::now() + kLongestStay;
     for (;;) {
-      while (take_seat_and_work(env)) spin_until(has_seat, kLinger);
+      while (take_seat_and_work(env) && Clock::now() < leaves) spin_until(has_seat, kLinger);
       --helpers_;
       if (!has_seat()) return;
       ++helpers_;  // A job has just opened, and may have counted on this thread.
@@ -109,8 +113,7 @@ class Caller {
 
   void run(int threads, const std::function<void(int)>& body) {
     if (depth_ == crews_.size()) crews_.push_back(idle_crew());
-    const std::unique_ptr<size_t, void (*)(size_t*)> leave(&depth_,
-                                                           [](size_t* depth) { --*depth; });
+    const ScopeExit leave([this] { --depth_; });
     crews_[depth_++]->run(threads, body);
   }
 

@@ -11,6 +11,7 @@
 #include "jvm/interpreter/frame.h"
 #include "jvm/interpreter/heap_instructions.h"
 #include "jvm/interpreter/stack_traces.h"
+#include "jvm/loading/jvm_class.h"
 #include "jvm/loading/method_handles.h"
 
 namespace sunda {
@@ -70,6 +71,9 @@ class Interpreter {
   void run_until_failure() {
     try {
       while (!frames_.empty()) step(frames_.back());
+    } catch (const JvmLinkageError& error) {
+      env_->Throw(error.throwable());
+      throw JavaException();
     } catch (const LinkageError& error) {
       throw_java(env_, error.java_class(), error.what());
     }

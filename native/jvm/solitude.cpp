@@ -19,6 +19,24 @@ bool is_carrier(JNIEnv* env, jthread thread) {
          std::string_view(signature.data) == "Ljdk/internal/misc/CarrierThread;";
 }
 
+/// Two threads that suspended each other would never wake.
+constinit std::mutex one_at_a_time;
+bool is_ending = false;
+
+/// Once the JVM has announced its end, no thread can be resumed, and the one that exits would hang.
+bool watch_for_the_end() {
+  jvmtiEnv* watcher = open_jvmti(java_vm()).release();
+  jvmtiEventCallbacks callbacks{};
+  callbacks.VMDeath = [](jvmtiEnv*, JNIEnv*) {
+    const std::lock_guard lock(one_at_a_time);
+    is_ending = true;
+  };
+  return watcher != nullptr &&
+         watcher->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE &&
+         watcher->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, nullptr) ==
+             JVMTI_ERROR_NONE;
+}
+
 class Suspension {
  public:
   explicit Suspension(JNIEnv* env) : env_(env) {
@@ -65,9 +83,9 @@ class Suspension {
 }  // namespace
 
 bool run_alone(JNIEnv* env, const std::function<void()>& action) {
-  // Two threads that suspended each other would never wake.
-  static constinit std::mutex one_at_a_time;
+  static const bool is_watching = watch_for_the_end();
   const std::lock_guard lock(one_at_a_time);
+  if (!is_watching || is_ending) return false;
   const LocalFrame frame(env);
   Suspension suspension(env);
   if (!suspension.take_all()) return false;

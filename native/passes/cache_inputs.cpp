@@ -26,11 +26,16 @@ struct Row {
   std::vector<Value*> loads = {};
 };
 
-bool depends_on_item(const Value* value, std::set<const Value*>& seen) {
-  return value->is(Op::kItem) ||
-         (seen.insert(value).second && std::ranges::any_of(value->args, [&](const Value* arg) {
-            return depends_on_item(arg, seen);
-          }));
+bool depends_on_item(const Value& load) {
+  std::set<const Value*> seen;
+  for (std::vector<const Value*> unvisited = {&load}; !unvisited.empty();) {
+    const Value* value = unvisited.back();
+    unvisited.pop_back();
+    if (value->is(Op::kItem)) return true;
+    if (seen.insert(value).second)
+      unvisited.insert(unvisited.end(), value->args.begin(), value->args.end());
+  }
+  return false;
 }
 
 class Finder {
@@ -81,9 +86,8 @@ class Finder {
 
   bool is_worth_caching(const Value& load, const Loop& outer) const {
     const Value* array = load.args[0];
-    std::set<const Value*> seen;
     if (!outer.is_invariant(array) || !LoopEffects(item_, outer).lets_move(load) ||
-        !depends_on_item(&load, seen)) {
+        !depends_on_item(load)) {
       return false;
     }
     // Lanes would rather share out a loop that fills a row.

@@ -50,25 +50,23 @@ class Hoister {
     Value *first, *stride;
   };
 
-  /// Loads, and what checks are made of. LLVM moves the rest. `is_checked`: if the operands are
-  /// invariant, so were the value's guards, and they have been hoisted.
-  bool can_move(const Value& value, bool is_checked) const {
+  /// Loads, and what checks are made of. LLVM moves the rest.
+  bool can_move(const Value& value, bool always_runs) const {
     if (!std::ranges::all_of(value.args, [&](Value* arg) { return loop_.is_invariant(arg); })) {
       return false;
     }
-    if (value.is(Op::kLoadElement)) return is_checked && effects_.lets_move(value);
+    if (value.is(Op::kLoadElement)) return always_runs && effects_.lets_move(value);
     if (value.is(Op::kLength) || value.is(Op::kLoadField)) return effects_.lets_move(value);
     const bool may_trap = (value.is(Op::kDiv) || value.is(Op::kRem)) && !value.args[1]->is_const();
     return value.is_arithmetic() && !may_trap && value.type != Kind::kFloat &&
            value.type != Kind::kDouble;
   }
 
-  bool move(Value& value, bool is_checked) {
-    if (!can_move(value, is_checked)) return false;
-    // Its checks pass only if the loop runs. Whether it does may differ among items that would
-    // otherwise load the same value, so the load depends on its bounds instead.
-    if (value.is(Op::kLoadElement) && value.args.size() == 2 && is_skipped_ != nullptr &&
-        !is_skipped_->is_const(0)) {
+  bool move(Value& value, bool always_runs) {
+    if (!can_move(value, always_runs)) return false;
+    // Its check may be a branch to a handler, which stays behind, or may pass only because the loop
+    // is skipped. So the load depends on its bounds instead.
+    if (value.is(Op::kLoadElement) && value.args.size() == 2) {
       Value* length = before_.add(Op::kLength, Kind::kInt, {value.args[0]});
       value.args.push_back(before_.compare(Predicate::kBelow, value.args[1], length));
     }
@@ -191,17 +189,6 @@ void hoist_checks(ir::Module& module, const std::set<Position>& failed) {
     for (Block* block : function->blocks | std::views::reverse) {
       if (graph.is_header(block->id)) Hoister(module, *function, graph, *block, failed).run();
     }
-  }
-}
-
-void remove_needless_spin_checks(ir::Module& module) {
-  const ir::Function& item = *module.functions[0];
-  const Graph graph = item.graph();
-  for (Block* block : item.blocks) {
-    if (graph.loop_of(block->id) != Graph::kNone) continue;
-    std::erase_if(block->values, [](const Value* value) {
-      return value->is(Op::kGuard) && value->args[0]->is(Op::kMaySpin);
-    });
   }
 }
 

@@ -14,7 +14,4 @@ namespace sunda::passes {
 /// Leaves:   conditional and data-dependent checks in place.
 void hoist_checks(ir::Module& module, const std::set<Position>& failed);
 
-/// Lets atomics and volatile reads pass freely where no loop can repeat them.
-void remove_needless_spin_checks(ir::Module& module);
-
 }  // namespace sunda::passes

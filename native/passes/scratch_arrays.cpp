@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "ir/builder.h"
+#include "support/stack.h"
 
 namespace sunda::passes {
 namespace {
@@ -64,6 +64,7 @@ class Mover {
   bool gather(Value* value, Web& web) {
     if (!value->is(Op::kNewArray) && !value->is(Op::kPhi)) return false;
     if (!seen_.insert(value).second) return true;
+    require_stack();
     web.members.push_back(value);
     if (value->is(Op::kNewArray)) web.sites.push_back(value);
     bool is_pure = true;

@@ -126,4 +126,15 @@ void remove_dead_code(ir::Module& module) {
   }
 }
 
+void remove_needless_spin_checks(ir::Module& module) {
+  const ir::Function& item = *module.functions[0];
+  const Graph graph = item.graph();
+  for (ir::Block* block : item.blocks) {
+    if (graph.loop_of(block->id) != Graph::kNone) continue;
+    std::erase_if(block->values, [](const Value* value) {
+      return value->is(Op::kGuard) && value->args[0]->is(Op::kMaySpin);
+    });
+  }
+}
+
 }  // namespace sunda::passes

@@ -10,4 +10,7 @@ void simplify(ir::Module& module);
 /// Removes values that nothing with an effect depends on, and guards that cannot fail.
 void remove_dead_code(ir::Module& module);
 
+/// Lets atomics and volatile reads pass freely where no loop can repeat them.
+void remove_needless_spin_checks(ir::Module& module);
+
 }  // namespace sunda::passes

@@ -13,6 +13,7 @@ namespace sunda {
 namespace ir {
 struct Module;
 }
+class IntervalPlan;
 
 /// A value that is the same for every item. The runtime reads each on the host before a launch, and
 /// the program applies only if every check holds. A root comes after those that it names.
@@ -90,6 +91,7 @@ struct Program {
   int records_per_item = 1;
 
   std::shared_ptr<const ir::Module> ir;
+  std::shared_ptr<const IntervalPlan> intervals;
 };
 
 }  // namespace sunda

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "execution/ranges.h"
 #include "jvm/pool_workers.h"
 #include "support/stopwatch.h"
 #include "support/trace.h"
@@ -36,10 +37,7 @@ Attempt::Attempt(std::shared_ptr<Variant> variant, Device& device, std::vector<i
       footprint_(footprint_of(program(), root_values_, items_)) {}
 
 Range Attempt::touched(size_t use) const {
-  const Range reads = footprint_.reads[use], writes = footprint_.writes[use];
-  if (reads.empty()) return writes.empty() ? Range{} : writes;
-  if (writes.empty()) return reads;
-  return {std::min(reads.begin, writes.begin), std::max(reads.end, writes.end)};
+  return hull(footprint_.reads[use], footprint_.writes[use]);
 }
 
 bool Attempt::choose_kernel(Pinning pinning, Range call, bool waits) {

@@ -41,14 +41,15 @@ SUNDA_NATIVE(void, SundaEngineHandle, release)(JNIEnv*, jclass, jlong address) {
   delete from_jlong<std::shared_ptr<void>>(address);
 }
 
-SUNDA_NATIVE(void, SundaEngineDevice, configure)(JNIEnv* env, jclass, jboolean traces,
-                                                 jlong device_memory, jlong compile_millis,
-                                                 jbyteArray cache, jobjectArray test_names,
-                                                 jobjectArray test_values) {
+SUNDA_NATIVE(void, SundaEngineDevice,
+             configure)(JNIEnv* env, jclass, jboolean traces, jlong device_memory,
+                        jlong host_memory, jlong compile_millis, jbyteArray cache,
+                        jobjectArray test_names, jobjectArray test_values) {
   bridge_call(env, [&] {
     Settings& settings = mutable_settings();
     settings.trace = traces != JNI_FALSE;
     settings.device_memory = device_memory;
+    settings.host_memory = host_memory;
     settings.compile_timeout = std::chrono::milliseconds(compile_millis);
     const jsize length = env->GetArrayLength(cache);
     settings.cache_folder.resize(length);

@@ -4,7 +4,6 @@
 
 #include "jvm/collector.h"
 #include "jvm/pinning.h"
-#include "jvm/solitude.h"
 #include "runtime/attempt.h"
 #include "runtime/bridge.h"
 #include "runtime/frames.h"
@@ -22,10 +21,6 @@ const BootField kFootprintBytes{kRound, "footprintBytes", "J"};
 const BootField kIsProvisional{kRound, "isProvisional", "Z"};
 const BootMethod kValidate{kRound, "validate", "(J)Z"};
 const BootMethod kCommit{kRound, "commit", "(Ljava/util/stream/SundaJob;JJIZ)V"};
-
-const BootMethod kReplaceAll{
-    "java/util/stream/SundaImageAtomics", "replaceAll",
-    "(Ljava/util/stream/SundaImageAtomics$Cursor;Ljava/util/stream/SundaImageAtomics$Cursor;)Z"};
 
 constexpr const char* kRejection =
     "depends on the values of atomics, and either another thread changed one, or it changed "
@@ -209,15 +204,6 @@ SUNDA_NATIVE(void, SundaEngineRound, resume)(JNIEnv* env, jclass, jlong address,
     resume_item(
         env, attempt.program(), attempt.exited()[exited],
         {.lane = lane, .roots = roots, .root_values = attempt.root_values(), .handles = handles});
-  });
-}
-
-SUNDA_NATIVE(jboolean, SundaImageAtomics, runAlone)(JNIEnv* env, jobject atomics, jobject checking,
-                                                    jobject storing) {
-  return jni_boundary(env, [&] {
-    bool replaced = false;
-    run_alone(env, [&] { replaced = kReplaceAll.call<bool>(env, atomics, checking, storing); });
-    return static_cast<jboolean>(replaced);
   });
 }
 

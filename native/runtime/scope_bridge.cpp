@@ -1,5 +1,6 @@
 // The native methods of SundaScope, which owns a `Residence`.
 #include "execution/residence.h"
+#include "jvm/pinning.h"
 #include "jvm/pool_workers.h"
 #include "runtime/bridge.h"
 #include "support/trace.h"

@@ -41,7 +41,7 @@ void Statistics::add_round(const RoundCosts& costs, int64_t never_ran_items,
 void Statistics::add_exits(const ExitPoint& cause, int64_t count) const {
   const LocalFrame frame(env_);
   const std::string_view description = cause.description;
-  const std::string_view line = description.substr(0, description.find(' '));
+  const std::string_view line = description.substr(0, description.find(' ', description.find(':')));
   kAddDeoptimizations.call<void>(env_, statistics_, to_java_string(env_, name_of(cause.reason)),
                                  to_java_string(env_, line), jlong{count});
 }

@@ -31,7 +31,7 @@ void apply_test_setting(Settings::Test& test, std::string_view name, std::string
   if (name == "sunda.test.forceExits") {
     test.force_exits = parse_flag(name, value);
   } else if (name == "sunda.test.gcBeforeResume") {
-    test.gc_before_resume = parse_flag(name, value);
+    parse_flag(name, value);  // The bridge obeys it.
   } else if (name == "sunda.test.records") {
     parse_positive(name, value, test.records);
   } else if (name == "sunda.test.poolBytes") {

@@ -10,6 +10,8 @@ struct Settings {
   bool trace = false;
   /// The cap on device memory in bytes; 0 for none.
   uint64_t device_memory = 0;
+  /// The most memory that kernels and their copies take on the host. The bridge sets it.
+  uint64_t host_memory = uint64_t{4} << 30;
   /// How long a stream waits for a kernel. The bridge sets it.
   std::chrono::milliseconds compile_timeout = std::chrono::hours(1);
   /// Where kernels are kept between runs; empty if they are not.
@@ -18,7 +20,6 @@ struct Settings {
   /// The `sunda.test.*` properties. Zero or empty means unset.
   struct Test {
     bool force_exits = false;
-    bool gc_before_resume = false;
     bool by_iteration = false;  ///< `cpu` shares the loops of every kernel that it can.
     /// To measure what each is worth. Without guards a kernel is not safe.
     bool no_avx512 = false, no_guards = false;

@@ -26,6 +26,8 @@ class OnlyClass final : public LoadedClass {
   int64_t offset_of(const Field& /*field*/) const override { return 0; }
   const Class& load(std::string_view /*class_name*/) const override { return *this; }
   bool has_same_loader(const Class& /*other*/) const override { return true; }
+  bool is_exported_to(const Class& /*user*/) const override { return true; }
+  void require_linked() const override {}
   const Class& nest_host() const override { return *this; }
   std::string simple_name() const override { return name; }
   Object intern(std::string_view /*text*/) const override { return &object_; }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "classfile/descriptor.h"
@@ -46,6 +47,10 @@ int32_t TextBuilder::likely_length() const {
 }
 
 void TextBuilder::emit(Assembler& code) const {
+  // An empty builder gives the literal "", but the language promises a new string.
+  const bool may_be_empty = std::ranges::all_of(
+      parts_, [](const Part& part) { return part.push && kind_of(part.type) == Kind::kRef; });
+  if (may_be_empty) code.allocate(code.owner().load(class_name_of(kString)));
   code.allocate(code.owner().load(kBuilder));
   code.push_int(likely_length());
   code.call(kBuilder, "<init>", "(I)V");
@@ -62,6 +67,7 @@ void TextBuilder::emit(Assembler& code) const {
     }
   }
   code.call(kBuilder, "toString", fmt::format("(){}", kString));
+  if (may_be_empty) code.call(class_name_of(kString), "<init>", fmt::format("({})V", kString));
 }
 
 }  // namespace sunda

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "classfile/descriptor.h"
 #include "frontend/checks.h"
 #include "frontend/objects.h"
 
@@ -20,17 +21,13 @@ Value* mirror_of(const Path& path, const Class* klass) {
 
 Value* component_type(const Path& path, const Class& klass) {
   if (!klass.is_array() || klass.component != nullptr) return mirror_of(path, klass.component);
-  constexpr std::array<const char*, kKindCount> kBoxes = {
-      "", "Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", ""};
-  const Class& box = path.unit().boot_class(std::string("Ljava/lang/") +
-                                            kBoxes[static_cast<int>(klass.element)] + ';');
+  const Class& box = path.unit().boot_class(descriptor_of_class(box_name_of(klass.element)));
   return box.initialize_if_invisible() ? path.unit().roots.static_field(*box.find_field("TYPE"))
                                        : nullptr;
 }
 
 Value* new_array_of(Path& path, const Class& component, Value* length) {
-  const Class* klass =
-      component.resolve(component.is_array() ? '[' + component.name : "[L" + component.name + ';');
+  const Class* klass = component.resolve('[' + descriptor_of_class(component.name));
   if (klass == nullptr) return nullptr;
   check_size(path, length);
   return new_array(path, *klass, length);

@@ -91,15 +91,17 @@ class RawAccess {
     Value* handle = argument(0);
     if (!handle->is(Op::kRoot) || !unit.roots.is_fixed(handle)) return false;
     const Class& klass = unit.roots.klass(handle);
+    const auto bits_in = [&](const char* field) {
+      return unit.heap.read_bits(unit.roots.object(handle), *klass.find_field(field));
+    };
+    if (bits_in("exact") != 0) return false;
     const auto class_in = [&](const char* field) {
       Object mirror = unit.heap.read_object(unit.roots.object(handle), *klass.find_field(field));
       return unit.heap.mirrored_class(mirror);
     };
     if (klass.name.ends_with("$FieldInstanceReadWrite") && count_ == 2 + mode_.operands) {
       const Class* owner = class_in("receiverType");
-      return has_object(*owner) &&
-             access_field(*owner, unit.heap.read_bits(unit.roots.object(handle),
-                                                      *klass.find_field("fieldOffset")));
+      return has_object(*owner) && access_field(*owner, bits_in("fieldOffset"));
     }
     if (count_ != 3 + mode_.operands || method_.parameters[1] != Kind::kRef ||
         method_.parameters[2] != Kind::kInt) {
@@ -110,8 +112,7 @@ class RawAccess {
     if (klass.name.ends_with(
             fmt::format("ByteArrayAs{}$ArrayHandle", plural_of(accessed_kind()))) &&
         bound->element == Kind::kByte) {
-      const bool is_big =
-          unit.heap.read_bits(unit.roots.object(handle), *klass.find_field("be")) != 0;
+      const bool is_big = bits_in("be") != 0;
       return access_bytes(argument(2), is_big ? std::endian::big : std::endian::little);
     }
     return klass.name.ends_with(fmt::format("VarHandle{}$Array", plural_of(bound->element))) &&

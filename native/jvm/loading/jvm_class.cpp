@@ -41,6 +41,14 @@ const BootMethod kStaticOffset{kUnsafe, "staticFieldOffset", "(Ljava/lang/reflec
 const BootMethod kNewLoaderValue{kLoaderValue, "<init>", "()V"};
 const BootMethod kPutLoaderValue{kLoaderValue, "putIfAbsent",
                                  "(Ljava/lang/ClassLoader;Ljava/lang/Object;)Ljava/lang/Object;"};
+const BootMethod kInterfaces{kClass, "getInterfaces0", "()[Ljava/lang/Class;"};
+const BootMethod kModule{kClass, "getModule", "()Ljava/lang/Module;"};
+const BootMethod kVerifyModuleAccess{"jdk/internal/reflect/Reflection", "verifyModuleAccess",
+                                     "(Ljava/lang/Module;Ljava/lang/Class;)Z"};
+const BootMethod kNewNoClassDef{"java/lang/NoClassDefFoundError", "<init>",
+                                "(Ljava/lang/String;)V"};
+const BootMethod kInitCause{"java/lang/Throwable", "initCause",
+                            "(Ljava/lang/Throwable;)Ljava/lang/Throwable;"};
 const BootClass kClassNotFound{"java/lang/ClassNotFoundException"};
 
 /// Every `JvmClass`, by the identity hash of its mirror.
@@ -105,6 +113,12 @@ jclass load_class(JNIEnv* env, jobject loader, std::string_view name) {
                                       /*initialize=*/JNI_FALSE, loader);
 }
 
+JvmLinkageError JvmLinkageError::take(JNIEnv* env) {
+  jthrowable thrown = env->ExceptionOccurred();
+  const std::string message = take_linkage_failure(env);
+  return {message, std::make_shared<const GlobalRef>(env, thrown)};
+}
+
 const JvmClass* JvmClass::find(JNIEnv* env, jclass klass) {
   const jint hash = identity_hash(klass);
   const std::shared_lock lock(registry().mutex);
@@ -161,14 +175,21 @@ void JvmClass::describe_array(JNIEnv* env, jclass klass) {
 }
 
 void JvmClass::describe_class(JNIEnv* env, jclass klass) {
-  link(env, klass);
   is_hidden = name.find('.') != std::string::npos;
   JvmtiArray<char> file;
   if (jvmti()->GetSourceFileName(klass, &file.data) == JVMTI_ERROR_NONE) source_file = file.data;
-  JvmtiArray<jclass> direct;
-  check_jvmti(jvmti()->GetImplementedInterfaces(klass, &direct.count, &direct.data),
-              "GetImplementedInterfaces");
-  for (jclass interface : direct) interfaces.push_back(&of(env, interface));
+  auto* direct = kInterfaces.call<jobjectArray>(env, klass);
+  for (jsize i = 0; i < env->GetArrayLength(direct); ++i) {
+    const LocalFrame frame(env);
+    interfaces.push_back(&of(env, static_cast<jclass>(env->GetObjectArrayElement(direct, i))));
+  }
+  try {
+    link(env, klass);
+  } catch (const JavaException&) {
+    take_linkage_failure(env);
+    is_linked_ = false;  // Java still lets code name the class, and test for it.
+    return;
+  }
   read_fields(klass);
   has_finalizer = needs_finalizing(klass);
 }
@@ -204,7 +225,6 @@ bool JvmClass::needs_finalizing(jclass klass) const {
 /// Runs `body` while the class cannot be unloaded, and turns its failures into LinkageErrors.
 template <class Body>
 decltype(auto) JvmClass::linking(Body body) const {
-  constexpr const char* kGeneralError = "java/lang/LinkageError";
   JNIEnv* env = jni_env();
   const LocalFrame frame(env);
   if (env->NewLocalRef(mirror_) == nullptr)
@@ -212,7 +232,7 @@ decltype(auto) JvmClass::linking(Body body) const {
   try {
     return body(env);
   } catch (const JavaException&) {
-    throw LinkageError(kGeneralError, take_linkage_failure(env));
+    throw JvmLinkageError::take(env);
   } catch (const Refusal& refusal) {
     throw LinkageError(kGeneralError, refusal.what());
   }
@@ -258,7 +278,8 @@ const Class& JvmClass::load(std::string_view class_name) const {
       jthrowable failure = env->ExceptionOccurred();
       env->ExceptionClear();
       if (env->IsInstanceOf(failure, kClassNotFound.get(env))) {
-        throw LinkageError("java/lang/NoClassDefFoundError", std::string(class_name));
+        jobject error = kNewNoClassDef.construct(env, to_java_string(env, class_name));
+        failure = kInitCause.call<jthrowable>(env, error, failure);
       }
       env->Throw(failure);
       throw;
@@ -268,6 +289,16 @@ const Class& JvmClass::load(std::string_view class_name) const {
 
 bool JvmClass::has_same_loader(const Class& other) const {
   return jni_env()->IsSameObject(loader_, as_jvm(other).loader_);
+}
+
+bool JvmClass::is_exported_to(const Class& user) const {
+  return linking([&](JNIEnv* env) {
+    return kVerifyModuleAccess.call_static<bool>(env, kModule.call(env, jni_class(user)), mirror_);
+  });
+}
+
+void JvmClass::require_linked() const {
+  if (!is_linked_) linking([&](JNIEnv* env) { link(env, mirror_); });
 }
 
 const Class& JvmClass::nest_host() const {
@@ -309,7 +340,7 @@ LoadedClass::Lambda JvmClass::link_lambda(const ClassPool& pool, int index) cons
 std::vector<MethodInfo> JvmClass::read_methods() const {
   JNIEnv* env = jni_env();
   const LocalFrame frame(env);
-  if (is_array() || env->NewLocalRef(mirror_) == nullptr) return {};
+  if (is_array() || !is_linked_ || env->NewLocalRef(mirror_) == nullptr) return {};
   watch_redefinitions();
   return list_methods(mirror_);
 }

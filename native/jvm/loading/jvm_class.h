@@ -2,10 +2,28 @@
 #include <jni.h>
 
 #include <atomic>
+#include <memory>
 
+#include "classfile/linkage.h"
 #include "classfile/loaded_class.h"
+#include "jvm/jni_support.h"
 
 namespace sunda {
+
+/// A failure to link that Java code threw. A resumed item must get the very throwable.
+class JvmLinkageError : public LinkageError {
+ public:
+  /// Takes the pending exception. Throws JavaException if the JVM is only short of stack or memory.
+  static JvmLinkageError take(JNIEnv* env);
+
+  jthrowable throwable() const { return throwable_->get<jthrowable>(); }
+
+ private:
+  JvmLinkageError(const std::string& message, std::shared_ptr<const GlobalRef> throwable)
+      : LinkageError(kGeneralError, message), throwable_(std::move(throwable)) {}
+
+  std::shared_ptr<const GlobalRef> throwable_;
+};
 
 /// A class of the running JVM, which it holds weakly.
 class JvmClass final : public LoadedClass {
@@ -26,6 +44,8 @@ class JvmClass final : public LoadedClass {
 
   const Class& load(std::string_view class_name) const override;
   bool has_same_loader(const Class& other) const override;
+  bool is_exported_to(const Class& user) const override;
+  void require_linked() const override;
   const Class& nest_host() const override;
   std::string simple_name() const override;
   Object intern(std::string_view text) const override;
@@ -51,6 +71,7 @@ class JvmClass final : public LoadedClass {
 
   jclass mirror_ = nullptr;
   jweak loader_ = nullptr;
+  bool is_linked_ = true;
   mutable std::atomic<bool> is_initialized_ = false;
   mutable std::atomic<const Class*> nest_host_ = nullptr;
 };

@@ -19,7 +19,6 @@ OwnedJvmti new_jvmti() {
   jvmtiCapabilities wanted = no_capabilities();
   wanted.can_get_bytecodes = 1;
   wanted.can_get_constant_pool = 1;
-  wanted.can_get_line_numbers = 1;
   wanted.can_get_source_file_name = 1;
   wanted.can_retransform_classes = 1;
   check_jvmti(env->AddCapabilities(&wanted), "AddCapabilities");

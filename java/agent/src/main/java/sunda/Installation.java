@@ -71,7 +71,12 @@ final class Installation {
 
     private static String setting(String name, String fallback) {
         try {
-            return System.getProperty(name, fallback).strip().toLowerCase(Locale.ROOT);
+            for (String given : System.getProperties().stringPropertyNames()) {
+                if (given.equalsIgnoreCase(name)) {
+                    return System.getProperty(given, fallback).strip().toLowerCase(Locale.ROOT);
+                }
+            }
+            return fallback;
         } catch (SecurityException e) {
             return fallback;
         }

@@ -79,7 +79,7 @@ abstract class SundaCall {
                 require(statistics);
             } else {
                 if (earlier == null && readsElements(stages)) {
-                    countRefusal(statistics, elements, size);
+                    countRefusal(statistics, elements, size, supported);
                 }
                 require(statistics);
                 result = timedStock(stages, elements, size);
@@ -147,9 +147,9 @@ abstract class SundaCall {
         return result;
     }
 
-    private void countRefusal(SundaStatistics statistics, Spliterator<Object> elements, long size) {
+    private void countRefusal(SundaStatistics statistics, Spliterator<Object> elements, long size, boolean supported) {
         statistics.items = size;
-        if (!SundaSource.isSupported(elements)) {
+        if (!supported && (size > 0 || !elements.hasCharacteristics(Spliterator.SIZED))) {
             statistics.addJvmItems(size, "reads from a " + elements.getClass().getName() + ", which has no indices");
         } else if (size > 0) {
             statistics.addJvmItems(size, reason != null ? reason : placement.reason());

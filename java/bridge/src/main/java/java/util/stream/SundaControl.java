@@ -44,7 +44,7 @@ final class SundaControl {
         return SundaEngine.devices();
     }
 
-    /** Returns null, or a scope for the next two. */
+    /** Returns a scope for the next two. */
     static Object openScope(Object objects) {
         return SundaScope.open((Object[]) objects);
     }

@@ -25,21 +25,8 @@ final class SundaEngineCompiler implements Runnable {
     }
 
     private synchronized boolean add(Task task) {
-        running = running || startDaemon(this, "Sunda compiler", STACK_BYTES);
+        running = running || SundaDaemons.start(this, "Sunda compiler", STACK_BYTES);
         return running && tasks.add(task);
-    }
-
-    /** Starts a thread that holds nothing of the caller's. Returns false if none can be had. */
-    static boolean startDaemon(Runnable work, String name, long stackBytes) {
-        try {
-            Thread thread = new Thread(null, work, name, stackBytes, false);
-            thread.setDaemon(true);
-            thread.setContextClassLoader(null);
-            thread.start();
-            return true;
-        } catch (OutOfMemoryError | SecurityException e) {
-            return false;
-        }
     }
 
     @Override
@@ -68,11 +55,13 @@ final class SundaEngineCompiler implements Runnable {
 
         void run() {
             SundaEngineRefusal refusal = null;
+            long start = System.nanoTime();
             try {
                 compile(SundaEngineAutoRoute.deviceAt(place));
             } catch (RuntimeException | VirtualMachineError | LinkageError e) {
                 refusal = SundaEngineRefusal.of(e);
             }
+            SundaReport.countBackgroundCompile(System.nanoTime() - start);
             placement.prepared(place, refusal);
         }
 

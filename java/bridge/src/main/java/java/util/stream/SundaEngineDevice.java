@@ -5,6 +5,8 @@ final class SundaEngineDevice {
     private static final Opener CPU = new Opener("cpu", "cpu");
     private static final Opener GPU = new Opener("cuda", "cuda:".concat(Integer.toString(settings().deviceOrdinal)));
     private static final Opener SIMULATOR = new Opener("sim", "sim");
+    /** Kernels may take as much memory again as the heap, whose limit reflects a container's. */
+    private static final long LEAST_HOST_MEMORY = 64 << 20;
 
     private static boolean loaded;
     private static SundaEngineRefusal loadFailure;
@@ -73,8 +75,10 @@ final class SundaEngineDevice {
             try {
                 SundaNative.load("libsunda.so");
                 SundaSettings settings = settings();
-                configure(settings.trace, settings.deviceMemory, settings.compileMillis, settings.cacheAsBytes(),
-                        settings.test.keySet().toArray(new String[0]), settings.test.values().toArray(new String[0]));
+                long hostMemory = Math.max(Runtime.getRuntime().maxMemory(), LEAST_HOST_MEMORY);
+                configure(settings.trace, settings.deviceMemory, hostMemory, settings.compileMillis,
+                        settings.cacheAsBytes(), settings.test.keySet().toArray(new String[0]),
+                        settings.test.values().toArray(new String[0]));
                 loaded = true;
             } catch (LinkageError | RuntimeException e) {
                 loadFailure = SundaEngineRefusal.of(e);
@@ -85,8 +89,8 @@ final class SundaEngineDevice {
         }
     }
 
-    private static native void configure(boolean trace, long deviceMemory, long compileMillis, byte[] cache,
-            String[] testNames, String[] testValues);
+    private static native void configure(boolean trace, long deviceMemory, long hostMemory, long compileMillis,
+            byte[] cache, String[] testNames, String[] testValues);
 
     private static native long open(String name);
 

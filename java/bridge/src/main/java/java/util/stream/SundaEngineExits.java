@@ -1,12 +1,13 @@
 package java.util.stream;
 
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.StampedLock;
 import jdk.internal.misc.Unsafe;
 
 /** Finishes, in the caller's pool, the items that left the device in one round. */
-final class SundaEngineExits extends SundaTeam {
+final class SundaEngineExits extends SundaTeam implements Runnable {
     /** Native code gives, in the order of the items: the item, the address of its carried words, and what to do. */
     private static final int WORDS = 3;
     /** The item has had an effect, and goes on from its frames. */
@@ -32,13 +33,14 @@ final class SundaEngineExits extends SundaTeam {
     /** Helpers share it while they use the round's memory, and in the end the caller takes it for good. */
     private final StampedLock inUse = new StampedLock();
     private volatile Throwable thrown;
+    private Semaphore standInDone;
 
     SundaEngineExits(SundaJob job, SundaEngineRound round, boolean mayRelaunch) {
         this.job = job;
         this.round = round;
         this.exits = round.exits;
         this.count = exits.length / WORDS;
-        this.threads = Math.min(count, AbstractTask.getLeafTarget() / 4 + 1);
+        this.threads = Math.min(count, parallelism());
         if (mayRelaunch) {
             chooseRelaunch();
         }
@@ -55,13 +57,51 @@ final class SundaEngineExits extends SundaTeam {
         }
         try {
             recruit(threads - 1);
-            work();
+            if (!leaveToPlatformThread()) {
+                work();
+            }
         } finally {
+            dismiss();
             inUse.writeLock();
         }
         if (thrown != null) {
             Unsafe.getUnsafe().throwException(thrown);
         }
+    }
+
+    /**
+     * An item resumes above a native frame, so on a virtual thread it would block its carrier. If it waits for a lock,
+     * the holder may then find no carrier to run on.
+     */
+    private boolean leaveToPlatformThread() {
+        if (!"java.lang.VirtualThread".equals(Thread.currentThread().getClass().getName()) || !resumesAny()) {
+            return false;
+        }
+        standInDone = new Semaphore(0);
+        if (!SundaDaemons.start(this, "Sunda exits", 0)) {
+            return false;
+        }
+        standInDone.acquireUninterruptibly();
+        return true;
+    }
+
+    /** For the thread that stands in for a virtual one. */
+    @Override
+    public void run() {
+        try {
+            help();
+        } finally {
+            standInDone.release();
+        }
+    }
+
+    private boolean resumesAny() {
+        for (int i = 0; i < count; i++) {
+            if (action(i) == RESUME) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -1,14 +1,17 @@
 package java.util.stream;
 
-import jdk.internal.ref.CleanerFactory;
+import java.lang.ref.Cleaner;
 
 /** Shares a native object until it is collected. Native methods take the handle, so that it outlives the call. */
 final class SundaEngineHandle {
+    /** Not the JDK's, as releasing a program waits for a kernel that is being compiled. */
+    private static final Cleaner CLEANER = Cleaner.create();
+
     final long address;
 
     SundaEngineHandle(long address) {
         this.address = address;
-        CleanerFactory.cleaner().register(this, new Release(address));
+        CLEANER.register(this, new Release(address));
     }
 
     private static native void release(long address);

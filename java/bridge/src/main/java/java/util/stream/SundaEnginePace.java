@@ -18,12 +18,14 @@ final class SundaEnginePace {
     private static final double ROUND_NANOS = 100e6;
     /** A round lasts long enough to repay moving its data, which the next may have to move again. */
     private static final double NANOS_PER_BYTE = 4;
-    private static final long LEAST_CPU_ITEMS = 1 << 10;
+    private static final long FIRST_CPU_ITEMS = 1 << 10;
+    /** Enough to fill the vector lanes of every core. */
+    private static final long LEAST_CPU_ITEMS = 32L * Runtime.getRuntime().availableProcessors();
     private static final long LEAST_GPU_ITEMS = 1 << 18;
 
     private final boolean meetsThreads;
     /** What a brief round gets through, on the CPU and on the GPU. */
-    private final long[] briefItems = {LEAST_CPU_ITEMS, LEAST_GPU_ITEMS};
+    private final long[] briefItems = {Math.max(FIRST_CPU_ITEMS, LEAST_CPU_ITEMS), LEAST_GPU_ITEMS};
     private volatile long probeItems;
     private volatile int recordLimit = FIRST_RECORD_LIMIT;
 

@@ -20,7 +20,7 @@ final class SundaEngineRelay {
     private final long begin;
     private final long itemsLeft;
     private final int readyAtStart;
-    private final int threads = AbstractTask.getLeafTarget() / 4 + 1;
+    private final int threads = SundaTeam.parallelism();
     private final long start = System.nanoTime();
     private final AtomicLong next;
     private volatile boolean stopped;

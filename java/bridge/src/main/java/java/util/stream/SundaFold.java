@@ -4,7 +4,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
@@ -12,7 +11,7 @@ import java.util.function.LongBinaryOperator;
 
 /**
  * The lanes of {@code reduce}. The compiler finds out whether an operator commutes from the exact form of
- * {@code accept}. An identity is applied once, to the result.
+ * {@code accept}. Those with an identity are in {@link SundaSeededFold}.
  */
 abstract class SundaFold extends SundaResultLane {
     boolean present;
@@ -22,9 +21,9 @@ abstract class SundaFold extends SundaResultLane {
         return true;
     }
 
-    static final class OfInt extends SundaFold {
-        private final IntBinaryOperator operator;
-        private int value;
+    static class OfInt extends SundaFold {
+        final IntBinaryOperator operator;
+        int value;
 
         OfInt(IntBinaryOperator operator) {
             this.operator = operator;
@@ -32,6 +31,10 @@ abstract class SundaFold extends SundaResultLane {
 
         @Override
         public void accept(int next) {
+            fold(next);
+        }
+
+        private void fold(int next) {
             value = present ? operator.applyAsInt(value, next) : next;
             present = true;
         }
@@ -50,23 +53,19 @@ abstract class SundaFold extends SundaResultLane {
         @Override
         void merge(SundaLane later) {
             if (later instanceof OfInt other && other.present) {
-                accept(other.value);
+                fold(other.value);
             }
         }
 
         @Override
         Object result(TerminalOp<?, ?> terminal) {
-            if (!SundaFields.has(terminal, "val$identity")) {
-                return present ? OptionalInt.of(value) : OptionalInt.empty();
-            }
-            Integer identity = SundaFields.read(terminal, "val$identity");
-            return present ? operator.applyAsInt(identity, value) : identity;
+            return present ? OptionalInt.of(value) : OptionalInt.empty();
         }
     }
 
-    static final class OfLong extends SundaFold {
-        private final LongBinaryOperator operator;
-        private long value;
+    static class OfLong extends SundaFold {
+        final LongBinaryOperator operator;
+        long value;
 
         OfLong(LongBinaryOperator operator) {
             this.operator = operator;
@@ -74,6 +73,10 @@ abstract class SundaFold extends SundaResultLane {
 
         @Override
         public void accept(long next) {
+            fold(next);
+        }
+
+        private void fold(long next) {
             value = present ? operator.applyAsLong(value, next) : next;
             present = true;
         }
@@ -92,23 +95,19 @@ abstract class SundaFold extends SundaResultLane {
         @Override
         void merge(SundaLane later) {
             if (later instanceof OfLong other && other.present) {
-                accept(other.value);
+                fold(other.value);
             }
         }
 
         @Override
         Object result(TerminalOp<?, ?> terminal) {
-            if (!SundaFields.has(terminal, "val$identity")) {
-                return present ? OptionalLong.of(value) : OptionalLong.empty();
-            }
-            Long identity = SundaFields.read(terminal, "val$identity");
-            return present ? operator.applyAsLong(identity, value) : identity;
+            return present ? OptionalLong.of(value) : OptionalLong.empty();
         }
     }
 
-    static final class OfDouble extends SundaFold {
-        private final DoubleBinaryOperator operator;
-        private double value;
+    static class OfDouble extends SundaFold {
+        final DoubleBinaryOperator operator;
+        double value;
 
         OfDouble(DoubleBinaryOperator operator) {
             this.operator = operator;
@@ -116,6 +115,10 @@ abstract class SundaFold extends SundaResultLane {
 
         @Override
         public void accept(double next) {
+            fold(next);
+        }
+
+        private void fold(double next) {
             value = present ? operator.applyAsDouble(value, next) : next;
             present = true;
         }
@@ -134,17 +137,13 @@ abstract class SundaFold extends SundaResultLane {
         @Override
         void merge(SundaLane later) {
             if (later instanceof OfDouble other && other.present) {
-                accept(other.value);
+                fold(other.value);
             }
         }
 
         @Override
         Object result(TerminalOp<?, ?> terminal) {
-            if (!SundaFields.has(terminal, "val$identity")) {
-                return present ? OptionalDouble.of(value) : OptionalDouble.empty();
-            }
-            Double identity = SundaFields.read(terminal, "val$identity");
-            return present ? operator.applyAsDouble(identity, value) : identity;
+            return present ? OptionalDouble.of(value) : OptionalDouble.empty();
         }
     }
 
@@ -182,55 +181,7 @@ abstract class SundaFold extends SundaResultLane {
 
         @Override
         Object result(TerminalOp<?, ?> terminal) {
-            if (!SundaFields.has(terminal, "val$seed")) {
-                return present ? Optional.of(value) : Optional.empty();
-            }
-            Object identity = SundaFields.read(terminal, "val$seed");
-            return present ? operator.apply(identity, value) : identity;
-        }
-    }
-
-    /** For the form whose result has another type than the values, so that only the identity can start a lane. */
-    static final class Accumulating extends SundaFold {
-        private final Object identity;
-        private final BiFunction<Object, Object, Object> accumulator;
-        private final BinaryOperator<Object> combiner;
-        private Object value;
-
-        Accumulating(Object identity, BiFunction<Object, Object, Object> accumulator, BinaryOperator<Object> combiner) {
-            this.identity = identity;
-            this.accumulator = accumulator;
-            this.combiner = combiner;
-        }
-
-        @Override
-        public void accept(Object next) {
-            value = accumulator.apply(present ? value : identity, next);
-            present = true;
-        }
-
-        @Override
-        SundaLane fresh() {
-            return new Accumulating(identity, accumulator, combiner);
-        }
-
-        @Override
-        void load(SundaWords words) {
-            present = words.nextBoolean();
-            value = words.nextReference();
-        }
-
-        @Override
-        void merge(SundaLane later) {
-            if (later instanceof Accumulating other && other.present) {
-                value = present ? combiner.apply(value, other.value) : other.value;
-                present = true;
-            }
-        }
-
-        @Override
-        Object result(TerminalOp<?, ?> terminal) {
-            return present ? value : identity;
+            return present ? Optional.of(value) : Optional.empty();
         }
     }
 }

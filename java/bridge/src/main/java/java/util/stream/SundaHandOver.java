@@ -12,11 +12,8 @@ import java.util.function.LongConsumer;
  * the next window of items. At most one window waits for a thread, so memory stays bounded.
  */
 class SundaHandOver<T, S extends Spliterator<T>> implements Spliterator<T> {
-    /** Leaves room for two windows of small objects on each thread, in a small part of the heap. */
-    private static final long WINDOW = Math.max(1 << 10, Math.min(1 << 22,
-            Runtime.getRuntime().maxMemory() / 512 / Runtime.getRuntime().availableProcessors()));
-
     private final SundaPlan plan;
+    private final SundaHandOverWindow sizer;
     private final S empty;
     private long offset;
     private S window;
@@ -25,6 +22,7 @@ class SundaHandOver<T, S extends Spliterator<T>> implements Spliterator<T> {
 
     private SundaHandOver(SundaPlan plan, S empty) {
         this.plan = plan;
+        this.sizer = plan.site.handOverWindow();
         this.empty = empty;
         this.window = empty;
         this.queued = empty;
@@ -58,8 +56,8 @@ class SundaHandOver<T, S extends Spliterator<T>> implements Spliterator<T> {
     final S current() {
         while (window.estimateSize() == 0 && offset < plan.source.size) {
             window = empty;
-            int count = (int) Math.min(WINDOW, plan.source.size - offset);
-            window = (S) SundaArrays.node(plan.values(offset, count)).spliterator();
+            int count = (int) Math.min(sizer.items(plan), plan.source.size - offset);
+            window = (S) SundaArrays.node(sizer.fill(plan, offset, count)).spliterator();
             offset += count;
             plan.statistics.handedOver += window.estimateSize();
         }

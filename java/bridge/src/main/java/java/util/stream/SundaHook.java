@@ -5,7 +5,7 @@ import java.util.function.IntFunction;
 
 /**
  * What the patched {@link AbstractPipeline} calls where it would start parallel work. Each method has the name of
- * the one that it replaces, and takes that one's receiver first.
+ * the method or field that it replaces, and takes that one's receiver first.
  */
 final class SundaHook {
     private SundaHook() {
@@ -33,5 +33,21 @@ final class SundaHook {
     static Spliterator<?> opEvaluateParallelLazy(AbstractPipeline<?, Object, ?> stage, PipelineHelper<Object> stages,
             Spliterator<Object> elements) {
         return (Spliterator<?>) new SundaCalls.Stateful(stage, null).evaluate(stages, elements);
+    }
+
+    /** The first thing that {@code spliterator} and {@code iterator} read. The JVM will run their items. */
+    static boolean linkedOrConsumed(AbstractPipeline<?, ?, ?> stage) {
+        if (stage.isParallel()) {
+            SundaScope.syncBetweenStreams();
+        }
+        return SundaStages.isUsed(stage);
+    }
+
+    /** Likewise for a {@code collect} that directly follows {@code gather}, which takes no other way in. */
+    static int depth(AbstractPipeline<?, ?, ?> stage) {
+        if (stage.isParallel()) {
+            SundaScope.syncBetweenStreams();
+        }
+        return SundaStages.depth(stage);
     }
 }

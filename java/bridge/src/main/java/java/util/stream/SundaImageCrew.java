@@ -79,6 +79,7 @@ final class SundaImageCrew extends SundaTeam implements AutoCloseable {
     @Override
     public void close() {
         isClosed = true;
+        dismiss();
         for (int spins = 1; unfinished.get() != 0 && present.get() != 0; spins++) {
             pause(spins);
         }

@@ -32,7 +32,7 @@ final class SundaImageKeeper implements Runnable {
             return;
         }
         synchronized (HOLDS) {
-            isRunning = isRunning || SundaEngineCompiler.startDaemon(new SundaImageKeeper(), "Sunda images", 0);
+            isRunning = isRunning || SundaDaemons.start(new SundaImageKeeper(), "Sunda images", 0);
             if (isRunning) {
                 HOLDS.put(image, new Hold(image));
             }

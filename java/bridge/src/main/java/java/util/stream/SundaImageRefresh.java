@@ -122,7 +122,8 @@ final class SundaImageRefresh implements SundaImageCrew.Pass {
                 return shape.mayBeCopied;
             }
             int length = Array.getLength(old);
-            return graph.mayCopy(shape, length) && Array.getLength(target) == length
+            boolean isSliced = old instanceof Object[] && length > SundaImageSearch.LONGEST_UNSLICED;
+            return !isSliced && graph.mayCopy(shape, length) && Array.getLength(target) == length
                     && graph.uses.find(target, shape.element) < 0;
         }
     }

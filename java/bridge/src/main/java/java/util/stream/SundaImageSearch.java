@@ -17,7 +17,7 @@ import jdk.internal.vm.annotation.DontInline;
 final class SundaImageSearch extends SundaImageWalk {
     private static final int FULL_OBJECTS = 1 << SundaImagePart.INDEX_BITS - 1;
     private static final int FULL_LINKS = 1 << 15;
-    private static final int LONGEST_UNSLICED = 1024;
+    static final int LONGEST_UNSLICED = 1024;
     private static final int LONGEST_SAMPLE_GAP = 63;
     private static final int SPARE_ROOM = 16;
     private static final int BATCH = 32;

@@ -64,7 +64,7 @@ abstract class SundaJob {
         } else {
             items(sink, lane, begin, end);
         }
-        partials.add(lane, end - 1);
+        partials.addRun(lane, begin, end);
     }
 
     /** Takes short steps at first, in case items are slow, and longer ones later, in case they are fast. */

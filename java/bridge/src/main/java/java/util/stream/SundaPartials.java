@@ -10,7 +10,16 @@ final class SundaPartials {
 
     private final SundaLane total;
     private final List<SundaLane> waiting = new ArrayList<>();
+    private final List<Run> runs = new ArrayList<>();
     private volatile long horizon = Long.MAX_VALUE;
+
+    /** A lane that covers all the items in [begin, end). */
+    private record Run(SundaLane lane, long begin, long end) {
+        Run followedBy(Run later) {
+            lane.merge(later.lane);
+            return new Run(lane, begin, later.end);
+        }
+    }
 
     SundaPartials(SundaLane prototype) {
         total = prototype.fresh();
@@ -30,6 +39,28 @@ final class SundaPartials {
             total.merge(lane);
             horizon = total.horizon();
         }
+    }
+
+    /** Takes a lane that covers all of [begin, end). It merges with its neighbours at once, as values may be large. */
+    void addRun(SundaLane lane, long begin, long end) {
+        if (!total.isOrdered()) {
+            add(lane, end - 1);
+            return;
+        }
+        Run run = new Run(lane, begin, end);
+        for (Run other = takeNeighbourOrKeep(run); other != null; other = takeNeighbourOrKeep(run)) {
+            run = other.end == run.begin ? other.followedBy(run) : run.followedBy(other);
+        }
+    }
+
+    private synchronized Run takeNeighbourOrKeep(Run run) {
+        for (int i = 0; i < runs.size(); i++) {
+            if (runs.get(i).end == run.begin || runs.get(i).begin == run.end) {
+                return runs.remove(i);
+            }
+        }
+        runs.add(run);
+        return null;
     }
 
     /** Takes a kernel's partials. */
@@ -59,6 +90,10 @@ final class SundaPartials {
 
     /** Merges the lanes that wait, and returns the total so far. */
     synchronized SundaLane settle() {
+        for (Run run : runs) {
+            add(run.lane, run.end - 1);
+        }
+        runs.clear();
         if (!waiting.isEmpty()) {
             SundaLane[] lanes = sortedByKey(waiting.toArray(new SundaLane[0]));
             waiting.clear();

@@ -49,6 +49,10 @@ final class SundaReport {
         STOCK_ITEMS.addAndGet(items);
     }
 
+    static synchronized void countBackgroundCompile(long nanos) {
+        SUM.compileNanos += nanos;
+    }
+
     /** Takes a finished terminal operation, on the thread that called it. */
     static void add(SundaStatistics statistics) {
         count(statistics);

@@ -3,8 +3,6 @@ package java.util.stream;
 import java.util.DoubleSummaryStatistics;
 import java.util.IntSummaryStatistics;
 import java.util.LongSummaryStatistics;
-import java.util.function.BiFunction;
-import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 
 /** A lane that does all the work of one of the JDK's terminal operations. */
@@ -36,20 +34,29 @@ abstract class SundaResultLane extends SundaLane {
     private static SundaResultLane reduction(TerminalOp<?, ?> terminal) {
         if (isCount(terminal)) {
             return new SundaTotals.Count();
+        } else if (SundaFields.has(terminal, "val$identity")) {
+            Number identity = SundaFields.read(terminal, "val$identity");
+            return switch (terminal.inputShape()) {
+                case INT_VALUE -> new SundaSeededFold.OfInt(identity.intValue(), operatorOf(terminal));
+                case LONG_VALUE -> new SundaSeededFold.OfLong(identity.longValue(), operatorOf(terminal));
+                default -> new SundaSeededFold.OfDouble(identity.doubleValue(), operatorOf(terminal));
+            };
         } else if (SundaFields.has(terminal, "val$operator")) {
             return switch (terminal.inputShape()) {
-                case INT_VALUE -> new SundaFold.OfInt(SundaFields.read(terminal, "val$operator"));
-                case LONG_VALUE -> new SundaFold.OfLong(SundaFields.read(terminal, "val$operator"));
-                case DOUBLE_VALUE -> new SundaFold.OfDouble(SundaFields.read(terminal, "val$operator"));
-                case REFERENCE -> new SundaFold.OfRef(SundaFields.read(terminal, "val$operator"));
+                case INT_VALUE -> new SundaFold.OfInt(operatorOf(terminal));
+                case LONG_VALUE -> new SundaFold.OfLong(operatorOf(terminal));
+                case DOUBLE_VALUE -> new SundaFold.OfDouble(operatorOf(terminal));
+                case REFERENCE -> new SundaFold.OfRef(operatorOf(terminal));
             };
         } else if (SundaFields.has(terminal, "val$seed")) {
-            BiFunction<Object, Object, Object> accumulator = SundaFields.read(terminal, "val$reducer");
-            BinaryOperator<Object> combiner = SundaFields.read(terminal, "val$combiner");
-            return accumulator == combiner ? new SundaFold.OfRef(combiner)
-                    : new SundaFold.Accumulating(SundaFields.read(terminal, "val$seed"), accumulator, combiner);
+            return new SundaSeededFold.OfRef(SundaFields.read(terminal, "val$seed"),
+                    SundaFields.read(terminal, "val$reducer"), SundaFields.read(terminal, "val$combiner"));
         }
         return terminal.inputShape() == StreamShape.REFERENCE ? null : totals(terminal);
+    }
+
+    private static <T> T operatorOf(TerminalOp<?, ?> terminal) {
+        return SundaFields.read(terminal, "val$operator");
     }
 
     /** The primitive streams write their sums, averages and statistics as {@code collect} with their own lambdas. */

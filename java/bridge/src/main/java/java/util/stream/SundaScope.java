@@ -11,40 +11,38 @@ final class SundaScope {
     /** Over all threads. While it is 0, streams need not look for a scope. */
     private static final AtomicInteger OPEN = new AtomicInteger();
 
-    final SundaEngineDevice device;
-    final SundaScopeArrays kept;
+    // These are set if there is a residence.
+    SundaEngineDevice device;
+    SundaScopeArrays kept;
 
     private final Thread owner = Thread.currentThread();
     private SundaScope outer = INNERMOST.get();
-    /** The native {@code Residence}, or 0 once the scope is closed or its device has failed. */
+    /** The native {@code Residence}, or 0 if the scope keeps nothing, is closed, or its device has failed. */
     private long residence;
     private boolean isClosed;
     /** The streams in progress on the owner. All but the first were started by items on the JVM. */
     private int depth;
     private boolean isAside;
 
-    private SundaScope(SundaEngineDevice device, SundaScopeArrays kept) {
-        this.device = device;
-        this.kept = kept;
-        this.residence = create(device.address, kept.describe());
+    private SundaScope(Object[] objects) {
+        try {
+            device = SundaEngineDevice.withOwnMemory();
+            kept = device == null ? null : new SundaScopeArrays(objects);
+            if (kept != null && kept.arrays.length > 0) {
+                residence = create(device.address, kept.describe());
+            }
+        } catch (SundaEngineRefusal e) {
+            kept = null;
+        }
     }
 
-    /** Returns null if there is nothing to gain: no GPU, no large arrays, or no room for them. */
+    /** The scope keeps nothing if there is no GPU, no large array, or no room. */
     static SundaScope open(Object[] objects) {
-        SundaScope scope;
-        try {
-            SundaEngineDevice device = SundaEngineDevice.withOwnMemory();
-            SundaScopeArrays kept = device == null ? null : new SundaScopeArrays(objects);
-            if (kept == null || kept.arrays.length == 0) {
-                return null;
-            }
-            scope = new SundaScope(device, kept);
-        } catch (SundaEngineRefusal e) {
-            return null;
+        SundaScope outer = INNERMOST.get();
+        if (outer != null) {
+            outer.sync();
         }
-        if (scope.outer != null) {
-            scope.outer.sync();
-        }
+        SundaScope scope = new SundaScope(objects);
         INNERMOST.set(scope);
         OPEN.incrementAndGet();
         return scope;
@@ -74,6 +72,14 @@ final class SundaScope {
         SundaScope scope = active();
         if (scope != null) {
             scope.isAside = true;
+            scope.bringBack(true);
+        }
+    }
+
+    /** For a parallel stream that the JDK is about to run without passing through {@link #enter}. */
+    static void syncBetweenStreams() {
+        SundaScope scope = innermost();
+        if (scope != null && scope.depth == 0) {
             scope.bringBack(true);
         }
     }

@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,11 @@ final class SundaScopeArrays {
     private static final ClassValue<long[]> REFERENCE_OFFSETS = new ClassValue<>() {
         @Override
         protected long[] computeValue(Class<?> type) {
-            return isFollowed(type) ? referenceOffsets(type) : new long[0];
+            try {
+                return isFollowed(type) ? referenceOffsets(type) : new long[0];
+            } catch (LinkageError e) {
+                return new long[0];  // A field's type is absent, so the arrays move with each stream.
+            }
         }
     };
 
@@ -82,8 +87,14 @@ final class SundaScopeArrays {
     /** Of the JDK's classes only the collections are, as the others lead to data that is not the user's. */
     private static boolean isFollowed(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
-        return loader != null && loader != ClassLoader.getPlatformClassLoader()
-                || "java.util".equals(type.getPackageName());
+        if (loader != null && loader != ClassLoader.getPlatformClassLoader()) {
+            return true;
+        }
+        return "java.util".equals(type.getPackageName()) && (isCollection(type) || isCollection(type.getNestHost()));
+    }
+
+    private static boolean isCollection(Class<?> type) {
+        return Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
     }
 
     private static long[] referenceOffsets(Class<?> type) {

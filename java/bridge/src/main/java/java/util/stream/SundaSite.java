@@ -22,6 +22,7 @@ final class SundaSite extends ClassValue<SundaSite> {
 
     /** Where the class on the last edge keeps functions: its fields of interface type. */
     private final long[] functionOffsets;
+    private SundaHandOverWindow handOverWindow;
 
     private SundaSite(long[] functionOffsets) {
         this.functionOffsets = functionOffsets;
@@ -31,6 +32,13 @@ final class SundaSite extends ClassValue<SundaSite> {
     protected SundaSite computeValue(Class<?> type) {
         boolean isFollowed = type.isHidden() || type.getName().startsWith("java.util.stream.");
         return new SundaSite(isFollowed ? SundaFields.of(type).interfaceOffsets() : ROOT.functionOffsets);
+    }
+
+    synchronized SundaHandOverWindow handOverWindow() {
+        if (handOverWindow == null) {
+            handOverWindow = new SundaHandOverWindow();
+        }
+        return handOverWindow;
     }
 
     /** Extends the path with a stage or a terminal operation. */

@@ -57,7 +57,7 @@ final class SundaSource {
     private final Watch watch;
 
     private SundaSource(Kind kind, Object array, long first, long size, Watch watch) {
-        boolean extreme = first < -LARGEST_INDEX || first > LARGEST_INDEX;
+        boolean extreme = first < -LARGEST_INDEX || first > LARGEST_INDEX - size;
         this.kind = kind;
         this.array = array;
         this.shift = extreme ? first : 0;
@@ -69,10 +69,12 @@ final class SundaSource {
     /** A quick test. {@link #of} may still refuse. */
     static boolean isSupported(Spliterator<?> elements) {
         Kind kind = KINDS.get(elements.getClass());
-        if (kind == Kind.ITERATOR) {
-            return SundaSnapshot.iteratesOverJdkCollection(elements);
-        }
-        return kind.needsSnapshot() ? elements.hasCharacteristics(Spliterator.SIZED) : kind != Kind.UNSUPPORTED;
+        return switch (kind) {
+            case ITERATOR -> SundaSnapshot.iteratesOverJdkCollection(elements);
+            case HASH_MAP -> SundaSnapshot.coversWholeMap(elements, "fence");
+            case TREE_MAP -> SundaSnapshot.coversWholeMap(elements, "est");
+            default -> kind != Kind.UNSUPPORTED;
+        };
     }
 
     /** Reads a supported spliterator without advancing it. */

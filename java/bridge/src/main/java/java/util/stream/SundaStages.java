@@ -9,6 +9,7 @@ final class SundaStages {
     private static final long PREVIOUS = FIELDS.offset("previousStage", AbstractPipeline.class);
     private static final long NEXT = FIELDS.offset("nextStage", AbstractPipeline.class);
     private static final long DEPTH = FIELDS.offset("depth", int.class);
+    private static final long USED = FIELDS.offset("linkedOrConsumed", boolean.class);
 
     /** Of the stateless stages, only those that may emit several values for one lose both size and distinctness. */
     private static final int EXPANDING = StreamOpFlag.NOT_SIZED | StreamOpFlag.NOT_DISTINCT;
@@ -18,7 +19,15 @@ final class SundaStages {
 
     /** Whether no stateless stage lies between this one and the elements. */
     static boolean isEmpty(PipelineHelper<?> last) {
-        return UNSAFE.getInt(pipeline(last), DEPTH) == 0;
+        return depth(last) == 0;
+    }
+
+    static int depth(PipelineHelper<?> last) {
+        return UNSAFE.getInt(pipeline(last), DEPTH);
+    }
+
+    static boolean isUsed(PipelineHelper<?> stage) {
+        return UNSAFE.getBoolean(pipeline(stage), USED);
     }
 
     /** Whether another stage follows. */

@@ -1,0 +1,19 @@
+#pragma once
+#include <utility>
+
+namespace sunda {
+
+/// Runs an action however its scope is left.
+template <class Action>
+class ScopeExit {
+ public:
+  explicit ScopeExit(Action action) : action_(std::move(action)) {}
+  ScopeExit(const ScopeExit&) = delete;
+  ScopeExit& operator=(const ScopeExit&) = delete;
+  ~ScopeExit() { action_(); }
+
+ private:
+  Action action_;
+};
+
+}  // namespace sunda
