@@ -4,7 +4,6 @@
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 
-#include "codegen/sharing/sharing.h"
 #include "device_code/abi.h"
 
 namespace sunda::codegen {
@@ -82,11 +81,11 @@ void bind_group_to_warp(Module& module) {
   define(module, "sunda_batch",
          [](IRBuilder<>&, Function& function) { return function.getArg(0); });
   define(module, "sunda_broadcast", shuffle_from_lane_zero);
-  define(module, kSynchronise, [](IRBuilder<>& builder, Function&) {
+  define(module, "sunda_synchronise", [](IRBuilder<>& builder, Function&) {
     builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {}, builder.getInt32(~0U));
     return nullptr;
   });
-  define(module, kAnyLane, [](IRBuilder<>& builder, Function& function) {
+  define(module, "sunda_any_lane", [](IRBuilder<>& builder, Function& function) {
     return builder.CreateIntrinsic(Intrinsic::nvvm_vote_any_sync, {},
                                    {builder.getInt32(~0U), function.getArg(0)});
   });
@@ -102,6 +101,7 @@ void bind_group_to_thread(Module& module) {
          [](IRBuilder<>& builder, Function&) { return builder.getInt32(1); });
   define(module, "sunda_broadcast",
          [](IRBuilder<>&, Function& function) { return function.getArg(0); });
+  define(module, "sunda_may_wait", [](IRBuilder<>&, Function&) { return nullptr; });
   define(module, "sunda_call_host", call_host);
   define(module, "sunda_stack_pointer", stack_address);
 }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <set>
 
+#include "compiler/atomics.h"
 #include "device_code/abi.h"
 #include "support/refusal.h"
 
@@ -71,9 +72,6 @@ class Summarizer {
 
   void run() {
     renumber();
-    used_.resize(module_.value_count);
-    module_.for_each_value(
-        [&](Value& value) { value.for_each_use([&](Value* use) { used_[use->id] = true; }); });
     module_.for_each_value([&](Value& value) { visit(value); });
     finish();
   }
@@ -153,12 +151,7 @@ class Summarizer {
     if (exit.awaited != nullptr) index_in(program_.awaited, exit.awaited, std::identity());
   }
 
-  void note(Access& access, Value& value) {
-    if (value.is(Op::kAtomic)) {
-      value.observes = !value.is_local && (value.atomic != Atomic::kAdd || used_[value.id]);
-      if (value.observes) observers_.push_back(&value);
-      has_deltas_ |= !value.is_local && !value.observes;
-    }
+  void note(Access& access, const Value& value) {
     if (value.atomic == Atomic::kCompareExchange && value.kind == Kind::kRef)
       layout_.compared.push_back(nullptr);
     if (value.is_local) return;
@@ -169,23 +162,8 @@ class Summarizer {
     if (value.writes() && value.kind == Kind::kRef) stores_references_ = true;
   }
 
-  /// Whether an atomic operation of this kernel may change what `value` accesses.
-  bool is_changed_atomically(const Value& value) const {
-    if (value.field != nullptr) return layout_.fields[value.bits].access.atomic;
-    return layout_.elements[static_cast<int>(value.kind)].atomic ||
-           std::ranges::any_of(program_.arrays, [&](const ArrayUse& use) {
-             return use.access.atomic && program_.roots[use.root].klass->element == value.kind;
-           });
-  }
-
   void finish() {
-    // Reading a location that the kernel never changes is like reading it as the round begins.
-    for (Value* observer : observers_) {
-      observer->observes = is_changed_atomically(*observer);
-      // Stores alone depend on nothing, but would overwrite a neighbouring location's deltas.
-      program_.needs_validation |=
-          observer->observes && (observer->atomic != Atomic::kStore || has_deltas_);
-    }
+    plan_atomics(module_, program_);
     program_.row_length = find_row_length(*module_.functions[0]);
     program_.publishes = program_.allocates && stores_references_;
     program_.record_words =
@@ -203,11 +181,9 @@ class Summarizer {
   ir::Module& module_;
   Program& program_;
   ImageLayout& layout_;
-  std::vector<bool> used_;
-  std::vector<Value*> observers_;
   std::set<const Method*> resumed_;
   size_t saved_words_ = 0;
-  bool stores_references_ = false, has_deltas_ = false;
+  bool stores_references_ = false;
 };
 
 }  // namespace

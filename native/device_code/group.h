@@ -17,6 +17,13 @@ extern "C" {
 /// Lane 0's value. Every lane of the group must reach the call.
 [[clang::convergent]] uint64_t sunda_broadcast(uint64_t value);
 
+/// Whether the argument is true in any lane. Every lane must reach the call.
+[[clang::convergent]] bool sunda_any_lane(bool value);
+/// Waits for all the lanes, and orders their accesses to memory.
+[[clang::convergent]] void sunda_synchronise();
+/// Does nothing, but no access moves past it: here a lane may wait while others change memory.
+void sunda_may_wait();
+
 /// Calls `function(argument)` once for all the lanes that get here. Host targets only.
 void sunda_call_host(uint64_t function, uint64_t argument);
 

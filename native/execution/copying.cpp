@@ -151,7 +151,8 @@ class Pipeline {
         std::span(reinterpret_cast<const int64_t*>(records), outcome.record_words()));
     result_.records.reserve(result_.records.size() + outcome.record_words());
     result_.partials.reserve(result_.partials.size() + outcome.partial_words());
-    if (round_.program.needs_validation && !round_.validate(arena)) {
+    const auto write_arrays = [&] { flight.commit->batch().run_here(); };
+    if (round_.program.atomics.need_validation && !round_.validate(arena, write_arrays)) {
       result_.rejected = ended_ = true;
       return;
     }

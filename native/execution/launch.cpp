@@ -56,7 +56,7 @@ ArrayBinding::ArrayBinding(const Round& round) : arrays_(round.arrays) {
     return changes(use.access) && array_of_root[first_alias(program, use.root)] < 0;
   };
   writes_objects_ = changes_objects(program) || std::ranges::any_of(program.arrays, written_inside);
-  writes_arena_ = writes_objects_ && (round.arena_is_writable || program.needs_validation);
+  writes_arena_ = writes_objects_ && (round.arena_is_writable || program.atomics.need_validation);
 }
 
 std::vector<int64_t> launch_argument(const Round& round, const LaunchShape& shape, Range items,

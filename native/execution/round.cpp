@@ -11,8 +11,8 @@ LoadedKernel::LoadedKernel(Device& device, const Program& program, Kernel kernel
 
 Target target_for(const Device& device, const Program& program, Pinning pinning) {
   Target target = device.traits().target;
-  target.in_place =
-      device.traits().shares_memory && pinning != Pinning::kHarmful && !program.needs_validation;
+  target.in_place = device.traits().shares_memory && pinning != Pinning::kHarmful &&
+                    !program.atomics.need_validation;
   target.polls = target.in_place && pinning == Pinning::kStallsCollector;
   return target;
 }

@@ -50,6 +50,12 @@ enum class Pinning : uint8_t { kHarmful, kStallsCollector, kFree };
 /// round.
 Target target_for(const Device& device, const Program& program, Pinning pinning);
 
+/// For `Atomics::need_validation`: gets the resulting arena, on the calling thread, before any
+/// array is written. False discards the round. After true, the round cannot fail. Before it says so
+/// it may call `write_arrays`, which then needs no other thread.
+using Validation = std::function<bool(std::span<const std::byte> arena,
+                                      const std::function<void()>& write_arrays)>;
+
 struct Round {
   const Program& program;
   /// Its `assumed` proofs hold for `items`.
@@ -84,9 +90,7 @@ struct Round {
   /// In place, it runs no more items than this.
   int64_t item_limit = INT64_MAX;
   uint64_t seed = 0;
-  /// For `Program::needs_validation`: gets the resulting arena, on the calling thread, before any
-  /// array is written. False discards the round. After true, the round cannot fail.
-  std::function<bool(std::span<const std::byte> arena)> validate;
+  Validation validate;
   /// Measure `RoundCosts::kernel`, which takes a GPU a few microseconds.
   bool timed = false;
 };

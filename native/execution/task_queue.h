@@ -17,6 +17,11 @@ class Batch {
   Batch& operator=(const Batch&) = delete;
 
   bool done() const { return unfinished_ == 0; }
+  /// Runs all the tasks on this thread, and leaves none for a queue.
+  void run_here() {
+    for (int task = 0; task < count; ++task) body(task);
+    count = 0;
+  }
 
   std::function<void(int task)> body;
   int count = 0;

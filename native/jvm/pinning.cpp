@@ -7,6 +7,7 @@
 
 #include "jvm/collector.h"
 #include "jvm/jni_support.h"
+#include "jvm/solitude.h"
 #include "support/waiting.h"
 
 namespace sunda {
@@ -167,7 +168,7 @@ class JavaArrays final : public ArrayTable {
   void write(int32_t index, Kind kind, std::span<const Run> runs, const std::byte* from,
              int32_t first) override {
     if (runs.empty()) return;
-    const Row row(*this, index, runs.size() > 2 || is_long(kind, runs.front()));
+    const Row row(*this, index, (runs.size() > 2 || is_long(kind, runs.front())) && !is_alone());
     const size_t size = size_of(kind);
     for (const Run run : runs) {
       const std::byte* source = from + (run.begin - first) * size;

@@ -7,6 +7,7 @@
 
 #include "jvm/jni_support.h"
 #include "jvm/loading/jvmti_support.h"
+#include "support/scope_exit.h"
 
 namespace sunda {
 namespace {
@@ -22,6 +23,7 @@ bool is_carrier(JNIEnv* env, jthread thread) {
 /// Two threads that suspended each other would never wake.
 constinit std::mutex one_at_a_time;
 bool is_ending = false;
+thread_local bool runs_alone = false;
 
 /// Once the JVM has announced its end, no thread can be resumed, and the one that exits would hang.
 bool watch_for_the_end() {
@@ -82,15 +84,18 @@ class Suspension {
 
 }  // namespace
 
-bool run_alone(JNIEnv* env, const std::function<void()>& action) {
+bool is_alone() { return runs_alone; }
+
+void run_alone(JNIEnv* env, const std::function<void()>& action) {
   static const bool is_watching = watch_for_the_end();
   const std::lock_guard lock(one_at_a_time);
-  if (!is_watching || is_ending) return false;
+  if (!is_watching || is_ending) return;
   const LocalFrame frame(env);
   Suspension suspension(env);
-  if (!suspension.take_all()) return false;
+  if (!suspension.take_all()) return;
+  runs_alone = true;
+  const ScopeExit end([] { runs_alone = false; });
   action();
-  return true;
 }
 
 }  // namespace sunda

@@ -11,8 +11,7 @@ namespace sunda {
 struct Access {
   bool read = false;
   bool written = false;
-  /// Changed by atomic operations or volatile stores. Where the object's `observed` flag stays
-  /// clear, those were all additions, and the change commits as a delta.
+  /// Changed by atomic operations or volatile stores, or validated along with those that are.
   bool atomic = false;
   /// Some access is volatile or atomic, so that a later read may not see an older value.
   bool ordered = false;

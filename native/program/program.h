@@ -63,6 +63,20 @@ struct RowLength {
   int64_t constant = 0;
 };
 
+/// What the kernel's atomics and volatiles ask of a round.
+struct Atomics {
+  /// So the image must show the heap at one instant: a flag may vouch for other data.
+  bool are_read = false;
+  /// Where an object was not observed, its atomics have only been added to.
+  bool has_deltas = false;
+  /// The kernel both changes and observes them, so a commit can fail: it needs copies.
+  bool need_validation = false;
+  /// An item writes one after another, so no thread may see the later change alone.
+  bool commit_together = false;
+  /// Plain writes come before a change that is validated, and must land in the same step.
+  bool release_plain_writes = false;
+};
+
 struct Program {
   std::vector<Root> roots;
   std::vector<Input> inputs;
@@ -81,8 +95,7 @@ struct Program {
   bool allocates = false;
   /// Stores can link new objects to old ones. If not, only records and partials can reach the pool.
   bool publishes = false;
-  /// The kernel both changes and observes atomics, so a commit can fail: it needs copies.
-  bool needs_validation = false;
+  Atomics atomics;
   /// It makes real calls, and needs `abi::Launch::stack_bytes`.
   bool calls = false;
   /// What the item is divided by, if it also reads arrays in a loop.

@@ -32,7 +32,7 @@ class Attempt {
     bool timed = false;
     /// The user would rather wait for the compiler than run a slower kernel.
     bool waits = false;
-    std::function<bool(std::span<const std::byte> arena)> validate;
+    Validation validate;
   };
 
   Attempt(std::shared_ptr<Variant> variant, Device& device, std::vector<int64_t> root_values,

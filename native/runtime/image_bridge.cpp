@@ -1,15 +1,16 @@
 // The native methods of the heap image.
 #include <sys/mman.h>
 
+#include <functional>
+#include <string_view>
+
 #include "jvm/solitude.h"
 #include "runtime/bridge.h"
 
 namespace sunda {
 namespace {
 
-const BootMethod kReplaceAll{
-    "java/util/stream/SundaImageAtomics", "replaceAll",
-    "(Ljava/util/stream/SundaImageAtomics$Cursor;Ljava/util/stream/SundaImageAtomics$Cursor;)Z"};
+const BootMethod kRunStep{"java/util/stream/SundaImageAtomics$Step", "run", "()Z"};
 
 }  // namespace
 
@@ -20,12 +21,17 @@ SUNDA_NATIVE(void, SundaImageSlabs, preferHugePages)(JNIEnv*, jclass, jlong addr
   if (begin < end) madvise(from_jlong<void>(begin), end - begin, MADV_HUGEPAGE);
 }
 
-SUNDA_NATIVE(jboolean, SundaImageAtomics, runAlone)(JNIEnv* env, jobject atomics, jobject checking,
-                                                    jobject storing) {
-  return jni_boundary(env, [&] {
-    bool replaced = false;
-    run_alone(env, [&] { replaced = kReplaceAll.call<bool>(env, atomics, checking, storing); });
-    return static_cast<jboolean>(replaced);
+SUNDA_NATIVE(jlong, SundaImage, digest)(JNIEnv*, jclass, jlong address, jlong bytes) {
+  const std::string_view arena(from_jlong<char>(address), bytes);
+  return static_cast<jlong>(std::hash<std::string_view>()(arena));
+}
+
+SUNDA_NATIVE(void, SundaImageAtomics, runAlone)(JNIEnv* env, jclass, jobject step, jlong then) {
+  jni_boundary(env, [&] {
+    run_alone(env, [&] {
+      if (kRunStep.call<bool>(env, step) && then != 0)
+        (*from_jlong<const std::function<void()>>(then))();
+    });
   });
 }
 

@@ -19,6 +19,10 @@ const BootField kNeedsProbe{kDescription, "needsProbe", "Z"};
 const BootField kHasAtomics{kDescription, "hasAtomics", "Z"};
 const BootField kMeetsThreads{kDescription, "meetsThreads", "Z"};
 const BootField kIsOrdered{kDescription, "isOrdered", "Z"};
+const BootField kReadsAtomics{kDescription, "readsAtomics", "Z"};
+const BootField kHasDeltas{kDescription, "hasDeltas", "Z"};
+const BootField kCommitsAtomicsTogether{kDescription, "commitsAtomicsTogether", "Z"};
+const BootField kReleasesPlainWrites{kDescription, "releasesPlainWrites", "Z"};
 const BootField kPublishes{kDescription, "publishes", "Z"};
 
 constexpr const char* kShape = "java/util/stream/SundaImageShape";
@@ -85,16 +89,22 @@ void describe_program(JNIEnv* env, jobject description, const Program& program) 
   const bool needs_probe = std::ranges::any_of(program.exits, [](const ExitPoint& exit) {
     return is_curable(exit.reason) || exit.may_be_caught;
   });
-  env->SetBooleanField(description, kNeedsArena.id(env), static_cast<jboolean>(has_arena));
-  env->SetBooleanField(description, kNeedsProbe.id(env), static_cast<jboolean>(needs_probe));
-  const bool has_atomics = program.needs_validation ||
+  const bool has_atomics = program.atomics.need_validation ||
                            std::ranges::any_of(program.layout.elements, &Access::atomic) ||
                            std::ranges::any_of(program.arrays, &Access::atomic, &ArrayUse::access);
-  env->SetBooleanField(description, kHasAtomics.id(env), static_cast<jboolean>(has_atomics));
-  env->SetBooleanField(description, kMeetsThreads.id(env),
-                       static_cast<jboolean>(meets_threads(program)));
-  env->SetBooleanField(description, kIsOrdered.id(env), static_cast<jboolean>(program.ordered));
-  env->SetBooleanField(description, kPublishes.id(env), static_cast<jboolean>(program.publishes));
+  const auto set = [&](const BootField& field, bool value) {
+    env->SetBooleanField(description, field.id(env), static_cast<jboolean>(value));
+  };
+  set(kNeedsArena, has_arena);
+  set(kNeedsProbe, needs_probe);
+  set(kHasAtomics, has_atomics);
+  set(kMeetsThreads, meets_threads(program));
+  set(kIsOrdered, program.ordered);
+  set(kPublishes, program.publishes);
+  set(kReadsAtomics, program.atomics.are_read);
+  set(kHasDeltas, program.atomics.has_deltas);
+  set(kCommitsAtomicsTogether, program.atomics.commit_together);
+  set(kReleasesPlainWrites, program.atomics.release_plain_writes);
 }
 
 /// `klass` is null for the statics.

@@ -19,13 +19,12 @@ const BootField kExits{kRound, "exits", "[J"};
 const BootField kOutOfRecords{kRound, "outOfRecords", "Z"};
 const BootField kFootprintBytes{kRound, "footprintBytes", "J"};
 const BootField kIsProvisional{kRound, "isProvisional", "Z"};
-const BootMethod kValidate{kRound, "validate", "(J)Z"};
+const BootMethod kValidate{kRound, "validate", "(JJ)Z"};
 const BootMethod kCommit{kRound, "commit", "(Ljava/util/stream/SundaJob;JJIZ)V"};
 
 constexpr const char* kRejection =
-    "depends on the values of atomics, and either another thread changed one, or it changed "
-    "several "
-    "beside virtual threads or a debugger";
+    "depends on the values of atomics, and either another thread changed one, or its commit "
+    "had to suspend other threads, which virtual threads and debuggers prevent";
 
 /// What SundaEngineExits does with an item.
 enum class Action : uint8_t { kResume, kRestart, kRelaunch };
@@ -57,9 +56,10 @@ Pinning pinning_for(JNIEnv* env, jint arrays) {
 }
 
 /// Validation writes last of all, so one that throws has written nothing, and merely fails.
-bool validate(JNIEnv* env, jobject round, std::span<const std::byte> arena) {
+bool validate(JNIEnv* env, jobject round, std::span<const std::byte> arena,
+              const std::function<void()>& write_arrays) {
   try {
-    return kValidate.call<bool>(env, round, to_jlong(arena.data()));
+    return kValidate.call<bool>(env, round, to_jlong(arena.data()), to_jlong(&write_arrays));
   } catch (const JavaException&) {
     env->ExceptionClear();
     return false;
@@ -174,7 +174,7 @@ SUNDA_NATIVE(void, SundaEngineRound,
     attempt.run(image, {.record_limit = static_cast<uint32_t>(record_limit),
                         .timed = timed != JNI_FALSE,
                         .waits = waits != JNI_FALSE,
-                        .validate = [&](auto result) { return validate(env, round, result); }});
+                        .validate = std::bind_front(validate, env, round)});
     commit(env, round, job, attempt);
     report_outcome(env, round, attempt);
     env->SetLongField(round, kFootprintBytes.id(env), attempt.footprint_bytes(image));

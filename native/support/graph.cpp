@@ -48,26 +48,27 @@ void Graph::find_order(const std::vector<std::vector<int>>& successors) {
 
 // Back edges cannot change the dominators of a reducible graph, so one sweep is enough.
 void Graph::find_dominators() {
-  std::vector<int> parent(rank_.size(), kNone);
+  dominator_.assign(rank_.size(), kNone);
   for (const int node : order_) {
     for (int other : predecessors_[node]) {
       if (rank_[other] >= rank_[node]) continue;
-      int& common = parent[node];
+      int& common = dominator_[node];
       while (common != kNone && common != other) {
         int& later = rank_[common] > rank_[other] ? common : other;
-        later = parent[later];
+        later = dominator_[later];
       }
       common = other;
     }
   }
   std::vector<int> size(rank_.size(), 1);
   for (const int node : order_ | std::views::drop(1) | std::views::reverse) {
-    size[parent[node]] += size[node];
+    size[dominator_[node]] += size[node];
   }
   // Each subtree of the dominator tree gets an interval inside its parent's.
   for (const int node : order_) {
     enter_[node] =
-        node == 0 ? 0 : std::exchange(leave_[parent[node]], leave_[parent[node]] + size[node]);
+        node == 0 ? 0
+                  : std::exchange(leave_[dominator_[node]], leave_[dominator_[node]] + size[node]);
     leave_[node] = enter_[node] + 1;
   }
 }

@@ -15,6 +15,9 @@ class Graph {
   bool is_reducible() const { return reducible_; }
   bool dominates(int a, int b) const { return enter_[a] <= enter_[b] && enter_[b] < leave_[a]; }
 
+  /// The nearest one. Not for the entry.
+  int dominator_of(int node) const { return dominator_[node]; }
+
   /// A loop is named by its header. This is the innermost one around `node`, or kNone.
   int loop_of(int node) const { return loop_[node]; }
   bool is_header(int node) const { return loop_[node] == node; }
@@ -27,7 +30,7 @@ class Graph {
   void find_loops();
 
   std::vector<std::vector<int>> predecessors_;
-  std::vector<int> order_, rank_, enter_, leave_, loop_, parent_;
+  std::vector<int> order_, rank_, dominator_, enter_, leave_, loop_, parent_;
   bool reducible_ = true;
 };
 

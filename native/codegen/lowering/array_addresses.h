@@ -16,7 +16,7 @@ class ArrayAddresses {
 
   /// Call it for each value of a block, once all that block's phis are made.
   void define(const ir::Value& value);
-  /// Call it where arrays may have moved, which is just after `safepoint`.
+  /// Call it where arrays may have moved, which is at `safepoint`.
   void reload(const ir::Value& safepoint);
   llvm::Value* of(const ir::Value& array);
   /// `abi::ArrayHeader::dirty`, of an array that is no root.

@@ -122,11 +122,11 @@ class Access {
   }
 
   Value* atomic() {
-    if (!b_.aliasing.may_change(access_)) return load();
     if (access_.observes) {
       Value* flag = b_.member(handle(), offsetof(abi::ObjectHeader, observed));
       b_.aliasing.describe_mark(b_.CreateStore(b_.getInt8(1), flag));
     }
+    if (!b_.aliasing.may_change(access_)) return load();
     return widened(b_, access_.kind, b_.CreateBitCast(atomic_bits(), type_));
   }
 
@@ -161,7 +161,8 @@ class Access {
   Value* atomic_bits() {
     Type* bits = b_.getIntNTy(8 * size_of(access_.kind));
     // A sum that nothing reads need not be ordered, which spares a GPU two fences.
-    const bool is_ordered = access_.atomic != ir::Atomic::kAdd || b_.program.needs_validation;
+    const bool is_ordered =
+        access_.atomic != ir::Atomic::kAdd || b_.program.atomics.need_validation;
     const auto ordering =
         is_ordered ? AtomicOrdering::SequentiallyConsistent : AtomicOrdering::Monotonic;
     if (access_.atomic == ir::Atomic::kLoad) {

@@ -89,6 +89,7 @@ class FunctionLowering {
       }
       polls_->enter(*block);
       for (const ir::Value* value : block->values) {
+        if (value->is_terminator()) polls_->leave(*block);
         if (!value->is(Op::kPhi)) b_.define(*value, lower(*value));
         addresses_->define(*value);
       }

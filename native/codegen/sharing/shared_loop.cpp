@@ -2,12 +2,11 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
-
-#include "codegen/sharing/sharing.h"
 
 namespace sunda::codegen {
 namespace {
@@ -17,7 +16,26 @@ using namespace llvm;
 /// In instructions.
 constexpr size_t kLightIteration = 60;
 
-void synchronise(IRBuilder<>& builder) { call_group(builder, kSynchronise, builder.getVoidTy()); }
+void synchronise(IRBuilder<>& builder) {
+  call_group(builder, "sunda_synchronise", builder.getVoidTy());
+}
+
+/// Its check may be gone, because the iteration before would have ended the loop.
+void disarm_division(Instruction& division) {
+  if (isSafeToSpeculativelyExecute(&division)) return;
+  IRBuilder<> b(&division);
+  auto* type = cast<IntegerType>(division.getType());
+  Value *dividend = b.CreateFreeze(division.getOperand(0)),
+        *divisor = b.CreateFreeze(division.getOperand(1));
+  Value* traps = b.CreateIsNull(divisor);
+  if (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem) {
+    Value* is_least = b.CreateICmpEQ(dividend, ConstantInt::get(type, type->getSignBit()));
+    traps = b.CreateOr(
+        traps, b.CreateAnd(is_least, b.CreateICmpEQ(divisor, ConstantInt::getSigned(type, -1))));
+  }
+  division.setOperand(0, dividend);
+  division.setOperand(1, b.CreateSelect(traps, ConstantInt::get(type, 1), divisor));
+}
 
 /// A local variable, which a later pass turns into values.
 class Variable {
@@ -122,7 +140,7 @@ class SharedLoop::Dealer {
       add_iteration(first, offset, ahead, committer);
     }
     b_.CreateCondBr(loop_.is_tentative_
-                        ? call_group(b_, kAnyLane, b_.getInt1Ty(), has_failed_.get(b_))
+                        ? call_group(b_, "sunda_any_lane", b_.getInt1Ty(), has_failed_.get(b_))
                         : b_.getFalse(),
                     resume, commit);
 
@@ -190,6 +208,12 @@ class SharedLoop::Dealer {
       copies[phi] = series.at(b_, iteration);
     }
     remapInstructionsInBlocks(blocks, copies);
+    for (BasicBlock* block : blocks) {
+      for (Instruction& instruction : *block) {
+        if (loop_.is_tentative_ && instruction.isIntDivRem()) disarm_division(instruction);
+        if (!is_counted()) instruction.dropPoisonGeneratingFlags();
+      }
+    }
     auto* header = cast<BasicBlock>(copies[loop_.header_]);
     Instruction* again = cast<BasicBlock>(copies[loop_.latch_])->getTerminator();
     if (is_counted()) {

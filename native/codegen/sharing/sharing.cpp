@@ -250,7 +250,7 @@ bool change_to_shared_form(Function& kernel) {
   Function* body = copy_in_shared_form(kernel, /*is_for_vectors=*/true);
   remove_calls(*kernel.getParent(), kItemMark);
   if (body == nullptr) return false;
-  remove_calls(*kernel.getParent(), kSynchronise);
+  remove_calls(*kernel.getParent(), "sunda_synchronise");
   body->takeName(&kernel);
   kernel.eraseFromParent();
   return true;

@@ -10,11 +10,6 @@ class Module;
 
 namespace sunda::codegen {
 
-/// `void()`: waits for all the group's lanes, and orders their accesses to memory.
-inline constexpr const char* kSynchronise = "sunda_synchronise";
-/// `i1(i1)`: whether the argument is true in any lane. Every lane must reach the call.
-inline constexpr const char* kAnyLane = "sunda_any_lane";
-
 /// Marks where items begin, which tells their loops from the kernel's own after inlining.
 void mark_items(llvm::Module& module);
 

@@ -167,10 +167,15 @@ class BatchSpecialiser {
   /// Gives the condition under which the item, as it is left, runs. Otherwise a copy does.
   Value* specialise_rows(const std::vector<Division>& divisions) {
     b_.SetInsertPoint(batch_.size);
-    Value* start = b_.CreateFreeze(in_lane_zero(divisions.front().dividend()));
-    Value* length = b_.CreateFreeze(in_lane_zero(divisions.front().divisor));
+    Value* last_lane = b_.CreateSub(batch_.size->getArgOperand(0), b_.getInt32(1));
+    Value* start = b_.CreateFreeze(in_lane(divisions.front().dividend(), b_.getInt32(0)));
+    Value* last = b_.CreateFreeze(in_lane(divisions.front().dividend(), last_lane));
+    // The stride is known only for the lanes that reach the division, and lane 0 may not.
+    Value* is_steady =
+        b_.CreateICmpEQ(b_.CreateSub(last, start), b_.CreateZExt(last_lane, start->getType()));
+    Value* length = b_.CreateFreeze(in_lane(divisions.front().divisor, b_.getInt32(0)));
     Value* is_long = b_.CreateICmpSGE(length, ConstantInt::get(length->getType(), kShortRow));
-    Value* use_rows = b_.CreateAnd(b_.CreateIsNotNeg(start), is_long);
+    Value* use_rows = b_.CreateAnd({b_.CreateIsNotNeg(start), is_steady, is_long});
     length = b_.CreateSelect(is_long, length, ConstantInt::get(length->getType(), 1));
     Value* row = b_.CreateUDiv(start, length);
     Value* column = b_.CreateURem(start, length);
@@ -230,13 +235,13 @@ class BatchSpecialiser {
                   [&](const Value* operand) { return is_known_early(operand, depth - 1); });
   }
 
-  Value* in_lane_zero(Value* value) {
-    if (group_call(*value) == GroupCall::kLane) return b_.getInt32(0);
+  Value* in_lane(Value* value, Value* lane) {
+    if (group_call(*value) == GroupCall::kLane) return lane;
     if (precedes_batch(value)) return value;
     Instruction* copy = clone_for_any_lane(*cast<Instruction>(value));
     copy->dropPoisonGeneratingAnnotations();
     copy->dropUBImplyingAttrsAndMetadata();
-    for (Use& operand : copy->operands()) operand = in_lane_zero(operand);
+    for (Use& operand : copy->operands()) operand = in_lane(operand, lane);
     return b_.Insert(copy);
   }
 

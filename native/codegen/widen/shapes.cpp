@@ -1,6 +1,7 @@
 #include "codegen/widen/shapes.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -75,8 +76,9 @@ bool needs_group(const Function& function) {
 }
 
 bool is_hint(const Instruction& instruction) {
-  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
-  return call && call->isAssumeLikeIntrinsic() && call->getType()->isVoidTy();
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  if (!call || !call->getCalledFunction() || !call->getType()->isVoidTy()) return false;
+  return isAssumeLikeIntrinsic(call) || call->getCalledFunction()->getName() == "sunda_may_wait";
 }
 
 uint64_t lane_bytes(const AllocaInst& variable) {

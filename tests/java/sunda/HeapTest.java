@@ -6,12 +6,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import sunda.programs.Dispatches;
+import sunda.programs.LargeValues;
 import sunda.programs.Mixed;
+import sunda.programs.MovingArrays;
 import sunda.programs.TightHeap;
 
 /** Collectors, object layouts, and the memory that Sunda leaves to the program. */
@@ -56,6 +59,19 @@ class HeapTest {
         System.out.println(device + " grew by " + growth.get(0) + " resident and " + growth.get(1) + " heap bytes");
         assertTrue(growth.get(0) < 2 * MEGABYTE && growth.get(1) < MEGABYTE / 4, growth.toString());
         assertEquals(List.of(0L, 0L, 0L), growth.subList(2, 5), "files, threads, and streams left to the JVM");
+    }
+
+    @ParameterizedTest
+    @MethodSource("sunda.Jdk#all")
+    void arraysMayMoveWhileLanesWait(Jdk jdk) {
+        jdk.command(MovingArrays.class, "-XX:+UseSerialGC").compareOn("cpu", "-Dsunda.test.lanes=8").assertRanOn("cpu");
+    }
+
+    @Test
+    void largeValuesDoNotPileUp() {
+        Command program = Jdk.current().command(LargeValues.class, "-Xmx128m");
+        assertEquals("cpu", program.compareOn("cpu").get(0).device());
+        program.compareOn("auto");
     }
 
     private static Stream<Arguments> onEachJdk(String... flags) {

@@ -2,6 +2,7 @@ package sunda;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,6 +11,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import sunda.programs.BlockingItems;
 import sunda.programs.Callers;
 import sunda.programs.Cancelling;
 import sunda.programs.Crowd;
@@ -84,5 +86,13 @@ class ThreadsTest {
         Stream<String> java = Stream.of("env", "--default-signal=INT", endless.jdk().java());
         assertEquals(new Outcome(status, "in a kernel\nhook\n", ""),
                 Outcome.of(Stream.concat(java, endless.withArguments(ending).words().stream()).toList()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("sunda.Jdk#all")
+    void aResumedItemLeavesItsCarrierFree(Jdk jdk) {
+        assumeTrue(jdk.version() >= FIRST_WITH_VIRTUAL_THREADS, "this JDK has no virtual threads");
+        Report report = jdk.command(BlockingItems.class, "-Djdk.virtualThreadScheduler.parallelism=2").compareOn("cpu");
+        assertEquals(80, report.assertRanOn("cpu").total("deoptimizations"));
     }
 }

@@ -139,7 +139,7 @@ std::unique_ptr<HostCode> load_shared(const std::string& text) {
     simplify(module, *create_machine(processor_for({})));
     EXPECT_TRUE(add_shared_form(*module.getFunction(abi::kKernelName), kLanes));
     for (const std::string name :
-         {"sunda_lane", "sunda_lanes", "sunda_broadcast", kSynchronise, kAnyLane}) {
+         {"sunda_lane", "sunda_lanes", "sunda_broadcast", "sunda_synchronise", "sunda_any_lane"}) {
       if (llvm::Function* declared = module.getFunction(name))
         declared->replaceAllUsesWith(module.getFunction("thread." + name));
     }

@@ -86,7 +86,7 @@ class Stream {
   std::vector<OutsideArray> arrays;
   std::vector<int64_t> arena;
   uint32_t record_limit = 1 << 16;
-  std::function<bool(std::span<const std::byte>)> validate;
+  Validation validate;
 
  private:
   void add_values(int32_t length);

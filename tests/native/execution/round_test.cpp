@@ -248,10 +248,10 @@ TEST_F(Rounds, DataThatCannotBeCutFails) {
 
 TEST_F(Rounds, ARejectedRoundWritesNothing) {
   stream.add_array(kItems, Use::kReadAndDense);
-  stream.program.needs_validation = true;
+  stream.program.atomics.need_validation = true;
   stream.program.layout.fields = {{.access = {.atomic = true}}};
   stream.body = increment;
-  stream.validate = [&](std::span<const std::byte> arena) {
+  stream.validate = [&](std::span<const std::byte> arena, const auto& /*write_arrays*/) {
     return arena.size() != stream.arena.size() * 8;
   };
   const RoundResult result = run(kAll);

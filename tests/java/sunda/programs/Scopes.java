@@ -2,6 +2,7 @@ package sunda.programs;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -27,6 +28,7 @@ public final class Scopes {
         shareWithTheJvm();
         survive();
         nest();
+        leaveByOtherWays();
     }
 
     private static void smoothArrays() {
@@ -112,6 +114,24 @@ public final class Scopes {
             outer.sync();
         }
         print("nested", a);
+    }
+
+    private static void leaveByOtherWays() {
+        int[] a = new int[SIZE];
+        BitSet flags = new BitSet(SIZE);
+        try (Sunda.Scope outer = Sunda.keepOnDevice(a, flags)) {
+            scramble(a);
+            try (Sunda.Scope empty = Sunda.keepOnDevice(new int[8])) {
+                print("in an empty scope", a);
+                empty.sync();
+            }
+            scramble(a);
+            System.out.println(Arrays.stream(a, 5, 9).parallel().iterator().nextInt());
+            scramble(a);
+            flags.set(5);
+            System.out.println(IntStream.range(0, SIZE).parallel().filter(flags::get).count());
+            outer.sync();
+        }
     }
 
     private static void scramble(int[] a) {

@@ -16,10 +16,15 @@ final class SundaEngineProgram {
     final boolean hasAtomics;
     /** The JVM merges its partials with code of the user's that may do more than arithmetic. */
     final boolean isOrdered;
+    final Atomics atomics;
     final SundaEnginePace pace;
 
     /** How many the last image had, or else a guess. Whether a kernel can work in place depends on it. */
     volatile int outsideArrays;
+
+    /** As {@code Atomics} in native/program/program.h has them. */
+    record Atomics(boolean areRead, boolean hasDeltas, boolean commitTogether, boolean releasePlainWrites) {
+    }
 
     /** One word of a launch: a part of a root. The parts are numbered as in {@code Input::Part}. */
     static final class Input {
@@ -64,6 +69,10 @@ final class SundaEngineProgram {
         boolean meetsThreads;
         boolean isOrdered;
         boolean publishes;
+        boolean readsAtomics;
+        boolean hasDeltas;
+        boolean commitsAtomicsTogether;
+        boolean releasesPlainWrites;
 
         void addRoot(int kind, int parent, Object base, long offset, Class<?> type, int sameAs) {
             roots.add(new SundaEngineRoot(kind, parent, base, offset, type, sameAs));
@@ -97,6 +106,8 @@ final class SundaEngineProgram {
         needsArena = description.needsArena;
         pace = new SundaEnginePace(description.needsProbe, description.meetsThreads);
         hasAtomics = description.hasAtomics;
+        atomics = new Atomics(description.readsAtomics, description.hasDeltas, description.commitsAtomicsTogether,
+                description.releasesPlainWrites);
         isOrdered = description.isOrdered;
         outsideArrays = arrays.length;
         for (int kind = 0; kind < SundaImageKind.REFERENCE; kind++) {

@@ -4,6 +4,8 @@ package java.util.stream;
 final class SundaEngineRefusal extends RuntimeException {
     /** The program or its kernel is not compiled yet, and the caller would not wait. */
     static final SundaEngineRefusal NOT_READY = new SundaEngineRefusal("is still being compiled");
+    static final SundaEngineRefusal UNSTEADY =
+            new SundaEngineRefusal("reads volatiles or atomics while another thread keeps changing its data");
     /** Made in advance, as there may be no room for it when it is needed. */
     private static final SundaEngineRefusal NO_MEMORY = new SundaEngineRefusal("found too little memory to offload");
 

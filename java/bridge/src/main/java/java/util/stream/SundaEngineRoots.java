@@ -1,5 +1,7 @@
 package java.util.stream;
 
+import java.util.Arrays;
+
 /** The values of a program's roots for one round. */
 final class SundaEngineRoots {
     final SundaEngineProgram program;
@@ -12,5 +14,15 @@ final class SundaEngineRoots {
         this.program = program;
         objects = new Object[program.roots.length];
         values = new long[program.roots.length];
+    }
+
+    /** @param other of the same program, or null */
+    boolean areSameAs(SundaEngineRoots other) {
+        for (int i = 0; other != null && i < objects.length; i++) {
+            if (objects[i] != other.objects[i]) {
+                return false;
+            }
+        }
+        return other != null && Arrays.equals(values, other.values);
     }
 }

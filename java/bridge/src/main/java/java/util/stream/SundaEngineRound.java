@@ -50,11 +50,17 @@ final class SundaEngineRound implements AutoCloseable {
         return work(address) > LONG_ITEM_OPERATIONS;
     }
 
-    void buildImage(SundaStatistics statistics) {
-        residence = scope == null ? 0 : scope.send(statistics);
+    /** @throws SundaEngineRefusal if a volatile may be newer in the image than the data that it vouches for */
+    void buildImage(SundaEngineCall call) {
+        residence = scope == null ? 0 : scope.send(call.statistics);
         scope = residence == 0 ? null : scope;
         int[] touched = roots.program.needsArena ? touchedRanges(address) : null;
-        image.build(roots, touched, new SundaImageTarget(actsAsGpu, scope == null ? null : scope.kept));
+        SundaImageTarget target = new SundaImageTarget(actsAsGpu, scope == null ? null : scope.kept);
+        image.build(roots, touched, target);
+        if (roots.program.atomics.areRead()
+                && !(roots.areSameAs(roots.program.bind(call.job)) && image.isSteady(touched, target))) {
+            throw SundaEngineRefusal.UNSTEADY;
+        }
         outsideArrays = image.outside.count;
         roots.program.outsideArrays = outsideArrays;
     }
@@ -95,8 +101,8 @@ final class SundaEngineRound implements AutoCloseable {
     }
 
     /** For native code, which passes the arena that the kernel left, before any write is committed. */
-    private boolean validate(long arena) {
-        return image.validate(arena);
+    private boolean validate(long arena, long arrayWrites) {
+        return image.validate(arena, arrayWrites);
     }
 
     /** For native code, once items have run. {@code arena} is 0 if the kernel left the one sent as it was. */

@@ -2,6 +2,7 @@ package java.util.stream;
 
 /** Takes items of one call through one device, round after round, and finishes those that leave it. */
 final class SundaEngineRounds {
+    private static final int SNAPSHOT_TRIES = 4;
     private static final boolean FORCES_EXITS =
             Boolean.parseBoolean(SundaSettings.get().test.get("sunda.test.forceExits"));
 
@@ -97,27 +98,30 @@ final class SundaEngineRounds {
     }
 
     private SundaEngineRound prepareInOrOutOfScope(long begin, long end) {
-        SundaEngineRound round = prepare(begin, end);
+        SundaEngineRound round = prepare(begin, end, SNAPSHOT_TRIES);
         if (round == null || round.scope == null || !round.roots.program.hasAtomics) {
             return round;
         }
         round.close();
         SundaScope.standAside();
-        return prepare(begin, end);
+        return prepare(begin, end, SNAPSHOT_TRIES);
     }
 
     /** Does all that can fail without harm. Returns null, and sets the obstacle, if some of it does. */
-    private SundaEngineRound prepare(long begin, long end) {
+    private SundaEngineRound prepare(long begin, long end, int tries) {
         SundaEngineRound round = null;
         try {
             round = new SundaEngineRound(bindRoots());
             round.roots.program.pace.plan(round, call, device, begin, end);
-            round.buildImage(call.statistics);
+            round.buildImage(call);
             round.chooseKernel(call, required);
             return round;
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             if (round != null) {
                 round.close();
+            }
+            if (e == SundaEngineRefusal.UNSTEADY && tries > 1) {
+                return prepare(begin, end, tries - 1);
             }
             obstacle = SundaEngineRefusal.of(e);
             return null;

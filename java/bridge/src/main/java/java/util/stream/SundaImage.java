@@ -19,7 +19,8 @@ final class SundaImage implements SundaWords.Handles {
     /** Between rounds. It is weak, so that it keeps none of the user's objects alive. */
     private WeakReference<SundaImageGraph> retired;
     private SundaImageResult result;
-    private boolean validated;
+    /** Null until the round validates or commits. */
+    private SundaImageAtomics atomics;
 
     /** Ends a round's use of the image, and returns whether it has anything that another could use. */
     boolean retire() {
@@ -30,7 +31,7 @@ final class SundaImage implements SundaWords.Handles {
         outside = null;
         built = null;
         result = null;
-        validated = false;
+        atomics = null;
         return buffers != null;
     }
 
@@ -80,6 +81,22 @@ final class SundaImage implements SundaWords.Handles {
         outside = image.outside;
     }
 
+    /**
+     * Reads the objects again, and returns whether they are as they were. If so, the image shows them all as they
+     * were at one instant. If not, it must be built again.
+     */
+    boolean isSteady(int[] touched, SundaImageTarget target) {
+        long before = digest(built.address, built.bytes);
+        try (SundaImageCrew crew = new SundaImageCrew()) {
+            if (new SundaImageRefresh(built).run(built.roots, touched, target, crew)
+                    && digest(built.address, built.bytes) == before) {
+                return true;
+            }
+        }
+        built = null;
+        return false;
+    }
+
     private SundaImageGraph lastBuilt() {
         return retired == null ? null : retired.get();
     }
@@ -118,10 +135,9 @@ final class SundaImage implements SundaWords.Handles {
     }
 
     /** See {@link SundaImageAtomics#validate}. */
-    boolean validate(long arena) {
-        result = new SundaImageResult(built, arena);
-        validated = new SundaImageAtomics(built, result).validate();
-        return validated;
+    boolean validate(long arena, long arrayWrites) {
+        receive(arena);
+        return atomics.validate(arrayWrites);
     }
 
     /**
@@ -133,17 +149,26 @@ final class SundaImage implements SundaWords.Handles {
         if (built == null) {
             return;
         }
-        if (!validated) {
-            result = new SundaImageResult(built, arena != 0 ? arena : address());
+        if (atomics == null) {
+            receive(arena != 0 ? arena : address());
         }
         if (arena != 0) {
-            new SundaImageCommit(built, result).run();
-            new SundaImageAtomics(built, result).commit(validated);
+            if (!atomics.hasCommittedPlainWrites()) {
+                new SundaImageCommit(built, result).run();
+            }
+            atomics.commit();
         }
+    }
+
+    private void receive(long arena) {
+        result = new SundaImageResult(built, arena);
+        atomics = new SundaImageAtomics(built, result, built.roots.program.atomics);
     }
 
     @Override
     public Object resolve(long handle) {
         return handle == 0 ? null : result.objectAtSynchronized((int) handle);
     }
+
+    private static native long digest(long address, long bytes);
 }

@@ -14,69 +14,124 @@ final class SundaImageAtomics {
 
     private final SundaImageGraph graph;
     private final SundaImageResult result;
+    private final SundaEngineProgram.Atomics plan;
 
-    SundaImageAtomics(SundaImageGraph graph, SundaImageResult result) {
+    // What prepare has found.
+    private long locations;
+    private long changes;
+    private Cursor firstChange;
+
+    private boolean areObservedCommitted;
+    private boolean areAllCommitted;
+
+    SundaImageAtomics(SundaImageGraph graph, SundaImageResult result, SundaEngineProgram.Atomics plan) {
         this.graph = graph;
         this.result = result;
+        this.plan = plan;
     }
 
     /**
      * Checks that the locations whose values the kernel used still hold what was sent, and makes its changes to them,
      * all as one step. Returns false, having written nothing, if one does not, or if that step cannot be had.
+     *
+     * @param arrayWrites the native function that commits the arrays outside the arena
      */
-    boolean validate() {
-        Cursor changed = null;
-        boolean changedSeveral = false;
-        for (Cursor cursor = new Cursor(true); cursor.advance(); ) {
-            if (!cursor.holdsWhatWasSent()) {
+    boolean validate(long arrayWrites) {
+        if (!prepare(new Cursor(true), true)) {
+            return false;
+        }
+        if (changes == 0) {
+            return true;
+        }
+        if (locations == 1 && !plan.releasePlainWrites() && !(plan.commitTogether() && plan.hasDeltas())) {
+            areObservedCommitted = true;
+            return firstChange.compareAndSet();
+        }
+        prepare(new Cursor(false), false);
+        SundaImageCommit plainWrites = null;
+        if (plan.releasePlainWrites()) {
+            plainWrites = new SundaImageCommit(graph, result);
+            plainWrites.rehearse();
+        }
+        runAlone(new Step(new Cursor(true), plainWrites), plainWrites != null ? arrayWrites : 0);
+        return areAllCommitted;
+    }
+
+    boolean hasCommittedPlainWrites() {
+        return areAllCommitted && plan.releasePlainWrites();
+    }
+
+    /** Makes the changes that {@link #validate} has not. Whoever sees one sees the plain writes before it. */
+    void commit() {
+        if (areAllCommitted || !graph.has(SundaImagePart.ATOMIC)) {
+            return;
+        }
+        UNSAFE.fullFence();
+        if (plan.commitTogether() && !areObservedCommitted) {
+            prepare(new Cursor(true), false);
+            prepare(new Cursor(false), false);
+            if (changes > 1) {
+                runAlone(new Step(null, null), 0);
+            }
+        }
+        if (!areAllCommitted) {
+            write(new Cursor(false), areObservedCommitted ? null : new Cursor(true));
+        }
+        UNSAFE.fullFence();
+    }
+
+    /** Builds the objects that changes refer to. Returns false if it checks, and a location has another value. */
+    private boolean prepare(Cursor cursor, boolean checks) {
+        for (; cursor.advance(); locations++) {
+            if (checks && !cursor.holdsWhatWasSent()) {
                 return false;
             }
             if (cursor.before() != cursor.after()) {
                 cursor.buildNewValue();
-                changedSeveral |= changed != null;
-                changed = changedSeveral ? changed : cursor.copy();
-            }
-        }
-        if (changedSeveral) {
-            return runAlone(new Cursor(true), new Cursor(true));
-        }
-        return changed == null || changed.compareAndSet();
-    }
-
-    /** For native code, while all other threads are suspended. It allocates nothing. */
-    private boolean replaceAll(Cursor checking, Cursor storing) {
-        while (checking.advance()) {
-            if (!checking.holdsWhatWasSent()) {
-                return false;
-            }
-        }
-        while (storing.advance()) {
-            if (storing.before() != storing.after()) {
-                storing.store();
+                firstChange = changes++ == 0 ? cursor.copy() : firstChange;
             }
         }
         return true;
     }
 
-    private native boolean runAlone(Cursor checking, Cursor storing);
+    private void write(Cursor unobserved, Cursor observed) {
+        while (unobserved.advance()) {
+            unobserved.commit(plan.hasDeltas());
+        }
+        while (observed != null && observed.advance()) {
+            observed.commit(false);
+        }
+    }
 
-    /** Adds the deltas and, unless {@link #validate} has dealt with them, makes the volatile stores. */
-    void commit(boolean validated) {
-        if (!graph.has(SundaImagePart.ATOMIC)) {
-            return;
+    /** Runs the step and, if that succeeds, a native function or 0. Does nothing if threads cannot be suspended. */
+    private static native void runAlone(Step step, long then);
+
+    /** Runs while all other threads are suspended, and so allocates nothing. */
+    private final class Step {
+        private final Cursor checked;
+        private final SundaImageCommit plainWrites;
+        private final Cursor unobserved = new Cursor(false);
+        private final Cursor observed = new Cursor(true);
+
+        /** Either may be null. */
+        Step(Cursor checked, SundaImageCommit plainWrites) {
+            this.checked = checked;
+            this.plainWrites = plainWrites;
         }
-        UNSAFE.fullFence();  // Whoever sees a counter change sees the plain writes before it.
-        for (Cursor cursor = new Cursor(false); cursor.advance(); ) {
-            if (cursor.before() != cursor.after()) {
-                cursor.add();
+
+        boolean run() {
+            while (checked != null && checked.advance()) {
+                if (!checked.holdsWhatWasSent()) {
+                    return false;
+                }
             }
-        }
-        for (Cursor cursor = new Cursor(true); !validated && cursor.advance(); ) {
-            if (cursor.before() != cursor.after()) {
-                cursor.store();
+            if (plainWrites != null) {
+                plainWrites.runOnThisThread();
             }
+            write(unobserved, observed);
+            areAllCommitted = true;
+            return true;
         }
-        UNSAFE.fullFence();
     }
 
     /** Walks the atomic locations of the objects that were observed, or of those that were not. */
@@ -152,16 +207,15 @@ final class SundaImageAtomics {
         }
 
         /** Only ints and longs have additions. Another kind is here because it shares its access with an atomic. */
-        void add() {
-            switch (kind) {
-                case INT -> UNSAFE.getAndAddInt(base, heapOffset, (int) (after() - before()));
-                case LONG -> UNSAFE.getAndAddLong(base, heapOffset, after() - before());
-                default -> store();
+        void commit(boolean asDelta) {
+            if (before() == after()) {
+                return;
             }
-        }
-
-        void store() {
-            if (kind == REFERENCE) {
+            if (asDelta && kind == INT) {
+                UNSAFE.getAndAddInt(base, heapOffset, (int) (after() - before()));
+            } else if (asDelta && kind == LONG) {
+                UNSAFE.getAndAddLong(base, heapOffset, after() - before());
+            } else if (kind == REFERENCE) {
                 UNSAFE.putReference(base, heapOffset, result.objectAt((int) after()));
             } else {
                 SundaImageKind.store(size(), base, heapOffset, after());

@@ -17,6 +17,7 @@ final class SundaImageCommit implements SundaImageCrew.Pass {
 
     private final SundaImageGraph graph;
     private final SundaImageResult result;
+    private boolean isRehearsal;
 
     SundaImageCommit(SundaImageGraph graph, SundaImageResult result) {
         this.graph = graph;
@@ -32,6 +33,23 @@ final class SundaImageCommit implements SundaImageCrew.Pass {
                 crew.wantHelp();
             }
             crew.forEach(graph.parts, this);
+        }
+    }
+
+    /** Builds the new objects, and writes nothing. After it, {@link #runOnThisThread} allocates nothing. */
+    void rehearse() {
+        if (graph.layout.publishes) {
+            isRehearsal = true;
+            runOnThisThread();
+            isRehearsal = false;
+        }
+    }
+
+    void runOnThisThread() {
+        for (SundaImagePart part : graph.parts) {
+            if ((part.flags & SundaImagePart.WRITTEN) != 0) {
+                commitPart(part);
+            }
         }
     }
 
@@ -94,8 +112,12 @@ final class SundaImageCommit implements SundaImageCrew.Pass {
         if (bits == SundaImageKind.load(size, null, graph.address + at)) {
             return;
         }
+        Object object = kind == REFERENCE ? result.objectAt((int) bits) : null;
+        if (isRehearsal) {
+            return;
+        }
         if (kind == REFERENCE) {
-            UNSAFE.putReference(base, heapOffset, result.objectAt((int) bits));
+            UNSAFE.putReference(base, heapOffset, object);
         } else {
             SundaImageKind.store(size, base, heapOffset, bits);
         }

@@ -136,8 +136,10 @@ final class SundaScope {
     }
 
     private void giveUp() {
-        destroy(residence);
-        residence = 0;
+        if (residence != 0) {
+            destroy(residence);
+            residence = 0;
+        }
     }
 
     private void unlink() {

@@ -1,0 +1,76 @@
+package sunda;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Items that meet an absent class, or the JVM's checks of access, after a side effect. */
+class LinkingTest {
+    private static final String PROGRAM = """
+            import java.lang.invoke.*;
+            import java.util.stream.IntStream;
+
+            public class Main {
+                static final VarHandle EXACT =
+                        MethodHandles.arrayElementVarHandle(int[].class).withInvokeExactBehavior();
+                private static int secret = 42;
+
+                static class Base {}
+                static class Absent extends Base {}
+                static class Orphan extends Absent { static Object make() { return 1; } }
+                static class Unverifiable { static Base make() { return new Absent(); } }
+
+                public static void main(String[] arguments) {
+                    int[] marks = new int[5000];
+                    Object text = "text";
+                    IntStream.range(0, marks.length).parallel().forEach(i -> {
+                        marks[i] = i;
+                        if (i == 4000) {
+                            try {
+                                Object result = EXPRESSION;
+                                System.out.println(result);
+                            } catch (NoClassDefFoundError e) {
+                                System.out.println(e + " from " + e.getCause());
+                            } catch (IllegalAccessError | Exception e) {
+                                System.out.println(e.getClass());
+                            }
+                        }
+                    });
+                }
+            }""";
+
+    @TempDir
+    private Path folder;
+
+    @ParameterizedTest
+    @MethodSource("sunda.Jdk#all")
+    void failuresAreTheJvms(Jdk jdk) throws IOException {
+        for (String expression : new String[] {"new Absent()", "Orphan.make()", "Unverifiable.make()",
+            "text instanceof Unverifiable", "new Unverifiable[2].length", "(int) EXACT.get((Object) marks, i)",
+            "jdk.internal.util.ArraysSupport.newLength(i, 1, 2)"}) {
+            assertEquals(1, run(jdk, expression).assertRanOn("cpu").total("deoptimizations"), expression);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("sunda.Jdk#all")
+    void reflectionKeepsItsCallersRights(Jdk jdk) throws IOException {
+        Report.Entry entry = run(jdk, "Main.class.getDeclaredField(\"secret\").getInt(null)").get(0);
+        assertTrue(entry.reason().contains("uses reflection"), entry.toString());
+    }
+
+    private Report run(Jdk jdk, String expression) throws IOException {
+        Sources.compile(folder, Map.of("Main.java", PROGRAM.replace("EXPRESSION", expression)), "-source", "17",
+                "-target", "17", "-Xlint:none", "--add-exports", "java.base/jdk.internal.util=ALL-UNNAMED");
+        Files.delete(folder.resolve("Main$Absent.class"));
+        Command program = jdk.command("-cp", folder.toString(), "Main");
+        return program.expectOn("cpu", program.run().quietOutput());
+    }
+}
