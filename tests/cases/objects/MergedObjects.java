@@ -36,7 +36,7 @@ public class MergedObjects {
 
         String[] words = new String[N];
         Arrays.setAll(words, i -> i % 2 == 0 ? "" : "a");
-        System.out.println(range().filter(i -> words[i] + words[i] == "").count());
+        System.out.println(range().filter(i -> words[i] + words[i] == words[0]).count());
 
         Object[][] rows = new Object[N][];
         Arrays.setAll(rows, i -> i % 2 == 0 ? new String[3] : new Integer[2]);
