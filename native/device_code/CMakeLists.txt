@@ -26,7 +26,7 @@ target_include_directories(sunda_device_code PUBLIC ${PROJECT_SOURCE_DIR}/native
 target_compile_definitions(sunda_device_code PRIVATE SUNDA_BITCODE_FILE="${bitcode}")
 set_source_files_properties(bitcode.cpp PROPERTIES OBJECT_DEPENDS ${bitcode})
 
-# The math gives the same bits on every device, so its accuracy is tested as ordinary C++.
+# The math is tested at length as ordinary C++. MathTest sends it what each device computes.
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 file(GLOB math CONFIGURE_DEPENDS math/*.cpp ${PROJECT_SOURCE_DIR}/tests/native/device_code/*.cpp)
 add_executable(math_test EXCLUDE_FROM_ALL ${math})

@@ -26,8 +26,7 @@ class CasesTest {
             : folders("core", "deopt", "objects", "pipelines", "streams");
     private static final String FORCE_EXITS = "--jvm-flag=-Dsunda.test.forceExits=true";
     private static final List<String> DEVICES = List.of("cpu", "sim", "cuda");
-    private static final boolean HAS_GPU =
-            Jdk.current().run(Jdk.AGENT, "-Dsunda.device=cuda", "-version").status() == 0;
+    private static final boolean HAS_GPU = Jdk.current().has("cuda");
 
     @TempDir
     private static Path expected;

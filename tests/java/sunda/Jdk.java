@@ -47,6 +47,10 @@ record Jdk(int version, Path home) {
         return home.resolve("bin/java").toString();
     }
 
+    boolean has(String device) {
+        return run(AGENT, "-Dsunda.device=" + device, "-version").status() == 0;
+    }
+
     Outcome run(String... arguments) {
         return Outcome.of(Stream.concat(Stream.of(java(), CACHE), Stream.of(arguments)).toList());
     }

@@ -7,10 +7,13 @@
 
 #include <bit>
 #include <cmath>
+#include <fstream>
 #include <functional>
 #include <limits>
+#include <map>
 #include <numbers>
 #include <random>
+#include <span>
 #include <vector>
 
 namespace {
@@ -263,6 +266,40 @@ TEST(Math, PowIsWithinItsBound) {
     }
   }
   worst_of(sunda_math_pow, java_pow, pairs).expect_below(1, "pow");
+}
+
+/// The file has the lines that MathSamples.java prints.
+TEST(Math, DevicesKeepTheBounds) {
+  const char* path = std::getenv("SUNDA_MATH_RESULTS");
+  if (path == nullptr) GTEST_SKIP() << "SUNDA_MATH_RESULTS names no file";
+  std::map<std::string, std::pair<std::function<void(mpfr_ptr, Real&, Real&)>, double>> references;
+  for (const std::span<const Unary> functions :
+       {std::span<const Unary>(kMonotonic), std::span<const Unary>(kHyperbolic)}) {
+    for (const Unary& f : functions) {
+      references[f.name] = {
+          [f](mpfr_ptr exact, Real& x, Real&) { f.reference(exact, x.get(), MPFR_RNDN); }, f.bound};
+    }
+  }
+  const auto binary = [](BinaryReference f) {
+    return [f](mpfr_ptr exact, Real& x, Real& y) { f(exact, x.get(), y.get(), MPFR_RNDN); };
+  };
+  references["atan2"] = {binary(mpfr_atan2), 2};
+  references["hypot"] = {binary(mpfr_hypot), 1};
+  references["pow"] = {binary(java_pow), 1};
+
+  std::map<std::string, Worst> worst;
+  std::ifstream file(path);
+  Real exact;
+  for (std::string name, x, y, result; file >> name >> x >> y >> result;) {
+    // Unlike `stod`, it takes subnormal numbers.
+    const auto number = [](const std::string& text) { return std::strtod(text.c_str(), nullptr); };
+    Real first(number(x)), second(number(y));
+    references.at(name).first(exact.get(), first, second);
+    worst[name].note(error_of(number(result), exact.get()), number(x), number(y));
+  }
+  EXPECT_EQ(worst.size(), references.size());
+  for (const auto& [name, found] : worst)
+    found.expect_below(references.at(name).second, name.c_str());
 }
 
 TEST(Math, BinaryFunctionsAreMonotonicInEachArgument) {
