@@ -127,8 +127,10 @@ const Method& ClassPool::link_method(int entry) const {
 bool ClassPool::is_reflective(int entry) const {
   const MemberRef member = file().pool.member(index_of_entry(entry));
   const std::string_view owner = member.class_name;
-  return owner == "java/lang/reflect/Field" || owner == "java/lang/reflect/Method" ||
-         owner == "java/lang/reflect/Constructor" ||
+  const bool takes_target = member.descriptor.starts_with("(Ljava/lang/Object;");
+  return (takes_target &&
+          (owner == "java/lang/reflect/Field" || owner == "java/lang/reflect/Method")) ||
+         (owner == "java/lang/reflect/Constructor" && member.name == "newInstance") ||
          (owner == "java/lang/Class" && member.name == "newInstance") ||
          (owner == "java/lang/invoke/MethodHandles" && member.name == "lookup");
 }

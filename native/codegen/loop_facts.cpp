@@ -4,7 +4,6 @@
 #include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/ProfDataUtils.h>
@@ -39,12 +38,24 @@ bool bounds_a_counter(Value* condition, const Loop& loop, ScalarEvolution& evolu
     const SCEV* value = evolution.getSCEV(side);
     while (const auto* cast = dyn_cast<SCEVCastExpr>(value)) value = cast->getOperand();
     const auto* path = dyn_cast<SCEVAddRecExpr>(value);
-    // A length that is loaded anew tells nothing.
-    const SCEV* bound = evolution.getSCEV(test->getOperand(1 - side.getOperandNo()));
-    const bool is_telling = !isa<SCEVUnknown>(bound) || evolution.isLoopInvariant(bound, &loop) ||
-                            evolution.getUnsignedRangeMax(bound).ult(INT32_MAX);
+    // A length or an int that is loaded anew tells nothing.
+    auto* bound = dyn_cast<LoadInst>(test->getOperand(1 - side.getOperandNo()));
+    const bool is_telling =
+        bound == nullptr || !loop.contains(bound) || bound->getType()->getScalarSizeInBits() < 32;
     return path != nullptr && path->getLoop() == &loop && is_telling;
   });
+}
+
+/// Whether each iteration that reaches the next one runs one of these blocks.
+bool cannot_be_avoided(const SmallPtrSetImpl<BasicBlock*>& blocks, const Loop& loop) {
+  SmallPtrSet<BasicBlock*, 16> seen(blocks.begin(), blocks.end());
+  for (SmallVector<BasicBlock*> unvisited = {loop.getHeader()}; !unvisited.empty();) {
+    BasicBlock* block = unvisited.pop_back_val();
+    if (!loop.contains(block) || !seen.insert(block).second) continue;
+    if (block == loop.getLoopLatch()) return false;
+    append_range(unvisited, successors(block));
+  }
+  return true;
 }
 
 }  // namespace
@@ -101,10 +112,10 @@ const SCEVAddRecExpr* as_counter(const SCEV* form, const Loop& loop) {
   return path != nullptr && path->getLoop() == &loop && path->isAffine() ? path : nullptr;
 }
 
-std::optional<LoopCount> count_loop(const Loop& loop, ScalarEvolution& evolution,
-                                    const DominatorTree& dominators) {
+std::optional<LoopCount> count_loop(const Loop& loop, ScalarEvolution& evolution) {
   LoopCount count{};
   SmallVector<const SCEV*> limits;
+  SmallPtrSet<BasicBlock*, 4> bounding;
   SmallVector<BasicBlock*> exiting;
   loop.getExitingBlocks(exiting);
   const SCEVExpander expander(evolution, evolution.getDataLayout(), "");
@@ -116,12 +127,11 @@ std::optional<LoopCount> count_loop(const Loop& loop, ScalarEvolution& evolution
         expander.isSafeToExpandAt(limit, loop.getLoopPreheader()->getTerminator())) {
       limits.push_back(limit);
       count.counted.insert(block);
-    } else if (dominators.dominates(block, loop.getLoopLatch()) &&
-               bounds_a_counter(branch->getCondition(), loop, evolution)) {
-      return std::nullopt;
+    } else if (bounds_a_counter(branch->getCondition(), loop, evolution)) {
+      bounding.insert(block);
     }
   }
-  if (limits.empty()) return std::nullopt;
+  if (limits.empty() || cannot_be_avoided(bounding, loop)) return std::nullopt;
   const SCEV* least = evolution.getUMinFromMismatchedTypes(limits, /*Sequential=*/true);
   Type* word = Type::getInt32Ty(least->getType()->getContext());
   count.repeats =

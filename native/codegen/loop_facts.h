@@ -44,7 +44,6 @@ struct LoopCount {
 
 /// Nothing unless each of those iterations can start before the earlier ones have passed their
 /// checks, and stay within its arrays. Requires: the loop is in simplified form.
-std::optional<LoopCount> count_loop(const llvm::Loop& loop, llvm::ScalarEvolution& evolution,
-                                    const llvm::DominatorTree& dominators);
+std::optional<LoopCount> count_loop(const llvm::Loop& loop, llvm::ScalarEvolution& evolution);
 
 }  // namespace sunda::codegen

@@ -23,11 +23,12 @@ bool is_plain_access(const Value& value) {
 }
 bool writes_plainly(const Value& value) { return is_plain_access(value) && value.writes(); }
 
+/// A variable amount is taken to be positive.
 int sign_of(const Value& value) {
-  return !value.is_const() || value.bits == 0 ? 0 : value.bits < 0 ? -1 : 1;
+  return value.is(Op::kNeg) || (value.is_const() && value.bits < 0) ? -1 : 1;
 }
 
-/// The sign of the constant that a write adds to its location, or else 0.
+/// The sign of the amount that a write adds to its location, or else 0.
 int step_of(const Value& write) {
   const Value* operand = write.args.back();
   if (write.atomic == Atomic::kAdd) return sign_of(*operand);
@@ -38,16 +39,20 @@ int step_of(const Value& write) {
   return operand->is(Op::kAdd) ? sign_of(*operand->args[1]) : -sign_of(*operand->args[1]);
 }
 
+bool may_share_a_location(const Value& a, const Value& b) {
+  const Value &one = *a.args[0], &other = *b.args[0];
+  const bool are_apart =
+      &one != &other && one.op == other.op &&
+      (one.is(Op::kRoot) || (one.is(Op::kLoadField) && one.field != other.field));
+  return a.field == b.field && a.kind == b.kind && !are_apart;
+}
+
 /// Whether `second` looks made to put back what `first` found.
 bool undoes(const Value& second, const Value& first) {
-  const Value *one = first.args[0], *other = second.args[0];
-  if (&first == &second || first.field != second.field || first.kind != second.kind ||
-      (one != other && one->is(Op::kRoot) && other->is(Op::kRoot))) {
-    return false;
-  }
+  if (&first == &second || !may_share_a_location(first, second)) return false;
   if (step_of(first) != 0) return step_of(second) == -step_of(first);
-  return first.atomic != Atomic::kAdd && second.atomic != Atomic::kAdd &&
-         second.args.back()->is_const() && second.args.back() != first.args.back();
+  const Value *taken = first.args.back(), *freed = second.args.back();
+  return taken != freed && (taken->is_floating() || freed->is_floating());
 }
 
 class Planner {
@@ -66,6 +71,8 @@ class Planner {
     find_observers();
     find_commit_order();
     for (const Value* atomic : atomics_) {
+      // This puts an array in the arena, where it is read at the same instant as the objects.
+      if (atomic->field == nullptr && atomic->kind != Kind::kRef) access_of(*atomic).atomic = true;
       if (atomic->writes() && reads(*atomic)) refuse_lock(*atomic);
     }
   }
@@ -130,7 +137,7 @@ class Planner {
     // A plain store must not be taken for a sum of additions.
     bool stores_among_atomics = false;
     module_.for_each_value([&](const Value& value) {
-      stores_among_atomics |= writes_plainly(value) && access_of(value).atomic;
+      stores_among_atomics |= writes_plainly(value) && access_of(value).ordered;
     });
     const auto is_delta = [&](const Value* atomic) {
       return atomic->atomic == Atomic::kAdd && !reads(*atomic) && !stores_among_atomics;
@@ -156,10 +163,14 @@ class Planner {
         return second != first && second->writes() && later[second->id] && !is_same_tally;
       });
     }
+    const std::vector<bool> after_delta = followers_of(
+        [](const Value& value) { return writes_atomically(value) && !value.observes; });
+    plan_.commit_together |= std::ranges::any_of(
+        atomics_, [&](const Value* atomic) { return atomic->observes && after_delta[atomic->id]; });
     const std::vector<bool> after_store = followers_of(writes_plainly);
     plan_.release_plain_writes =
         plan_.need_validation && std::ranges::any_of(atomics_, [&](const Value* atomic) {
-          return atomic->observes && atomic->writes() && after_store[atomic->id];
+          return atomic->writes() && after_store[atomic->id];
         });
   }
 

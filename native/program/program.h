@@ -71,9 +71,9 @@ struct Atomics {
   bool has_deltas = false;
   /// The kernel both changes and observes them, so a commit can fail: it needs copies.
   bool need_validation = false;
-  /// An item writes one after another, so no thread may see the later change alone.
+  /// An item writes one and then uses another, and no thread may come between the two.
   bool commit_together = false;
-  /// Plain writes come before a change that is validated, and must land in the same step.
+  /// Plain writes come before a change that validation makes, and must land in the same step.
   bool release_plain_writes = false;
 };
 

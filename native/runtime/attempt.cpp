@@ -48,11 +48,7 @@ bool Attempt::choose_kernel(Pinning pinning, Range call, bool waits) {
   // some.
   const Proofs proofs = footprint_of(program(), root_values_, call).proofs;
   kernels_ = variant_->find_kernel(device_, target, proofs);
-  if (kernels_ == nullptr && waits) {
-    const Stopwatch watch;
-    kernels_ = &variant_->make_kernel(device_, target, proofs);
-    compile_time_ = watch.elapsed();
-  }
+  if (kernels_ == nullptr && waits) kernels_ = &variant_->make_kernel(device_, target, proofs);
   return kernels_ != nullptr;
 }
 

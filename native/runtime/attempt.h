@@ -48,7 +48,6 @@ class Attempt {
   /// Returns whether a kernel is ready. If it `waits`, it compiles one that serves all the items of
   /// `call`, so that later rounds need no other. Throws Refusal.
   bool choose_kernel(Pinning pinning, Range call, bool waits);
-  std::chrono::nanoseconds compile_time() const { return compile_time_; }
 
   /// Runs some of the items, and learns from those that exit.
   void run(const HeapImage& image, Options options);
@@ -76,7 +75,6 @@ class Attempt {
   const Footprint footprint_;
   Variant::Kernels* kernels_ = nullptr;
 
-  std::chrono::nanoseconds compile_time_{};
   RoundResult result_;
   ExitedItems exited_;
   std::map<int, int64_t> causes_;

@@ -141,14 +141,13 @@ SUNDA_NATIVE(jintArray, SundaEngineRound, touchedRanges)(JNIEnv* env, jclass, jl
   });
 }
 
-SUNDA_NATIVE(jboolean, SundaEngineRound,
-             chooseKernel)(JNIEnv* env, jclass, jlong address, jint outside_arrays,
-                           jlong call_begin, jlong call_end, jboolean wait, jobject statistics) {
+SUNDA_NATIVE(jboolean, SundaEngineRound, chooseKernel)(JNIEnv* env, jclass, jlong address,
+                                                       jint outside_arrays, jlong call_begin,
+                                                       jlong call_end, jboolean wait) {
   return bridge_call(env, [&]() -> jboolean {
     Attempt& attempt = *from_jlong<Attempt>(address);
     const bool is_ready = attempt.choose_kernel(pinning_for(env, outside_arrays),
                                                 {call_begin, call_end}, wait != JNI_FALSE);
-    Statistics(env, statistics).add_compilation(attempt.compile_time());
     return static_cast<jboolean>(is_ready);
   });
 }

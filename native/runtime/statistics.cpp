@@ -13,17 +13,12 @@ const BootField kUploadedBytes{kOwner, "uploadedBytes", "J"};
 const BootField kDownloadedBytes{kOwner, "downloadedBytes", "J"};
 const BootField kRefills{kOwner, "refills", "J"};
 const BootField kOverflows{kOwner, "overflows", "J"};
-const BootField kCompileNanos{kOwner, "compileNanos", "J"};
 const BootField kTransferNanos{kOwner, "transferNanos", "J"};
 const BootField kKernelNanos{kOwner, "kernelNanos", "J"};
 const BootMethod kAddDeoptimizations{kOwner, "addDeoptimizations",
                                      "(Ljava/lang/String;Ljava/lang/String;J)V"};
 
 }  // namespace
-
-void Statistics::add_compilation(std::chrono::nanoseconds time) const {
-  add(kCompileNanos, time.count());
-}
 
 void Statistics::add_round(const RoundCosts& costs, int64_t never_ran_items,
                            bool pool_overflowed) const {

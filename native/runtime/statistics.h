@@ -15,7 +15,6 @@ class Statistics {
  public:
   Statistics(JNIEnv* env, jobject statistics) : env_(env), statistics_(statistics) {}
 
-  void add_compilation(std::chrono::nanoseconds time) const;
   void add_round(const RoundCosts& costs, int64_t never_ran_items, bool pool_overflowed) const;
   /// Throws JavaException.
   void add_exits(const ExitPoint& cause, int64_t count) const;

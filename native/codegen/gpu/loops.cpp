@@ -2,7 +2,6 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -93,13 +92,12 @@ void mark_for_unrolling(Loop& loop) {
 PreservedAnalyses GpuLoopsPass::run(Function& function, FunctionAnalysisManager& analyses) {
   LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
   ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
-  const DominatorTree& dominators = analyses.getResult<DominatorTreeAnalysis>(function);
   std::vector<Overlap> overlaps;
   for (Loop* loop : loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || !loop->isLoopSimplifyForm()) continue;
     const bool is_long = !is_brief(*loop, evolution);
     if (is_long) make_pointers(*loop, evolution);
-    if (std::optional<Overlap> overlap = Overlap::plan(*loop, loops, evolution, dominators)) {
+    if (std::optional<Overlap> overlap = Overlap::plan(*loop, loops, evolution)) {
       overlaps.push_back(std::move(*overlap));
     } else if (is_long) {
       mark_for_unrolling(*loop);

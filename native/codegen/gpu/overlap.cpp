@@ -46,11 +46,10 @@ Value* all_hold(IRBuilder<>& builder, ArrayRef<Value*> checks) {
 
 }  // namespace
 
-std::optional<Overlap> Overlap::plan(Loop& loop, LoopInfo& loops, ScalarEvolution& evolution,
-                                     const DominatorTree& dominators) {
+std::optional<Overlap> Overlap::plan(Loop& loop, LoopInfo& loops, ScalarEvolution& evolution) {
   const unsigned most_trips = evolution.getSmallConstantMaxTripCount(&loop);
   if (most_trips != 0 && most_trips < kLeastTrips) return std::nullopt;
-  const std::optional<LoopCount> count = count_loop(loop, evolution, dominators);
+  const std::optional<LoopCount> count = count_loop(loop, evolution);
   if (!count) return std::nullopt;
   std::optional<FlatBody> body = FlatBody::analyse(loop, *count, loops, evolution);
   if (!body || 2 * body->size() > kLargestBlock) return std::nullopt;

@@ -12,8 +12,7 @@ class Overlap {
  public:
   /// Nothing unless the loop suits. Requires: it is in simplified form.
   static std::optional<Overlap> plan(llvm::Loop& loop, llvm::LoopInfo& loops,
-                                     llvm::ScalarEvolution& evolution,
-                                     const llvm::DominatorTree& dominators);
+                                     llvm::ScalarEvolution& evolution);
 
   /// Leaves the analyses stale, though the plans for other innermost loops still hold.
   void apply() const;

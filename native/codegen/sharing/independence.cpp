@@ -47,7 +47,7 @@ std::optional<std::vector<Instruction*>> global_accesses(const Loop& loop) {
 
 std::unique_ptr<IndependentLoop> IndependentLoop::analyse(Loop& loop, const Analyses& analyses) {
   if (!loop.isLoopSimplifyForm()) return nullptr;
-  const std::optional<LoopCount> count = count_loop(loop, analyses.evolution, analyses.dominators);
+  const std::optional<LoopCount> count = count_loop(loop, analyses.evolution);
   const bool is_counted = count && count->counted.contains(loop.getLoopLatch());
   auto result =
       std::make_unique<IndependentLoop>(loop, analyses, is_counted ? count->repeats : nullptr);
@@ -104,10 +104,12 @@ bool IndependentLoop::passes_only_counters() const {
          (last_iteration_ == nullptr || all_of(exit()->phis(), is_known));
 }
 
-/// An iteration that Java would never start, or that reads stale data, must still come to an end.
+/// An iteration that Java would never start must still come to an end, in an int's count of trips.
 bool IndependentLoop::can_be_tried() const {
   const auto ends = [&](const Loop* loop) {
-    return !isa<SCEVCouldNotCompute>(evolution_.getSymbolicMaxBackedgeTakenCount(loop));
+    const SCEV* trips = evolution_.getSymbolicMaxBackedgeTakenCount(loop);
+    return !isa<SCEVCouldNotCompute>(trips) && (evolution_.isLoopInvariant(trips, &loop_) ||
+                                                evolution_.getUnsignedRangeMax(trips).isIntN(32));
   };
   return is_search() || (last_iteration_ != nullptr && !has_likely_early_exit() &&
                          all_of(loop_.getLoopsInPreorder(), ends));

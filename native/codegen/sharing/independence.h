@@ -17,8 +17,6 @@ namespace sunda::codegen {
 class IndependentLoop {
  public:
   struct Analyses {
-    llvm::LoopInfo& loops;
-    const llvm::DominatorTree& dominators;
     llvm::ScalarEvolution& evolution;
     llvm::AAResults& aliases;
   };

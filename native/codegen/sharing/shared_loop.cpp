@@ -3,6 +3,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -182,10 +183,14 @@ class SharedLoop::Dealer {
     b_.CreateCondBr(turns_ > 1 ? b_.getTrue() : exists, body, done);
 
     for (const auto& [load, loaded_array, stored_array] : loop_.hazards_) {
-      b_.SetInsertPoint(cast<LoadInst>(copies[load]));
+      auto* risky = cast<LoadInst>(copies[load]);
+      BasicBlock *before = risky->getParent(), *after = before->splitBasicBlock(risky);
+      before->getTerminator()->eraseFromParent();
+      b_.SetInsertPoint(before);
       Value* copy = copies.lookup(loaded_array);
       Value* is_same = b_.CreateICmpEQ(copy != nullptr ? copy : loaded_array, stored_array);
-      has_failed_.set(b_, b_.CreateOr(has_failed_.get(b_), is_same));
+      b_.CreateCondBr(is_same, failed, after,
+                      MDBuilder(b_.getContext()).createUnlikelyBranchWeights());
     }
     b_.SetInsertPoint(failed);
     has_failed_.set(b_, b_.getTrue());

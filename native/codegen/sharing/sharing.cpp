@@ -139,8 +139,7 @@ class Planner {
     const unsigned longest = evolution_.getSmallConstantMaxTripCount(&loop);
     const bool is_short = longest != 0 && longest < kShortLoop;
     if (!is_short && !runs_items(loop)) {
-      auto independent =
-          IndependentLoop::analyse(loop, {loops_, dominators_, evolution_, aliases_});
+      auto independent = IndependentLoop::analyse(loop, {evolution_, aliases_});
       // A search that an item repeats may well be short, and only on a CPU is that timed.
       const bool repeats = loop.getParentLoop() != nullptr && !runs_items(*loop.getParentLoop());
       if (independent && (is_for_vectors_ || !repeats || !independent->is_search())) {

@@ -126,7 +126,10 @@ const JvmClass* JvmClass::find(JNIEnv* env, jclass klass) {
 }
 
 const JvmClass& JvmClass::of(JNIEnv* env, jclass klass) {
-  if (const JvmClass* known = find(env, klass)) return *known;
+  if (const JvmClass* known = find(env, klass)) {
+    known->catch_up();
+    return *known;
+  }
   auto made = std::make_unique<JvmClass>(env, klass);
   const jint hash = identity_hash(klass);
   const std::scoped_lock lock(registry().mutex);
@@ -194,6 +197,19 @@ void JvmClass::describe_class(JNIEnv* env, jclass klass) {
   has_finalizer = needs_finalizing(klass);
 }
 
+/// The JVM tries again to link a class, and succeeds once what was missing is there.
+void JvmClass::catch_up() const {
+  if (is_linked_ || !has_status(mirror_, JVMTI_CLASS_STATUS_PREPARED)) return;
+  if (super != nullptr) as_jvm(*super).catch_up();
+  for (const Class* interface : interfaces) as_jvm(*interface).catch_up();
+  std::call_once(linked_late_, [self = const_cast<JvmClass*>(this)] {
+    self->read_fields(self->mirror_);
+    self->has_finalizer = self->needs_finalizing(self->mirror_);
+    self->is_linked_ = true;
+    self->forget_code();
+  });
+}
+
 void JvmClass::read_fields(jclass klass) {
   JvmtiArray<jfieldID> ids;
   check_jvmti(jvmti()->GetClassFields(klass, &ids.count, &ids.data), "GetClassFields");
@@ -241,8 +257,9 @@ decltype(auto) JvmClass::linking(Body body) const {
 bool JvmClass::is_initialized() const {
   if (is_initialized_) return true;
   jni_env();  // JVMTI needs an attached thread.
-  if (has_status(mirror_, JVMTI_CLASS_STATUS_INITIALIZED)) is_initialized_ = true;
-  return is_initialized_;
+  if (!has_status(mirror_, JVMTI_CLASS_STATUS_INITIALIZED)) return false;
+  catch_up();
+  return is_initialized_ = true;
 }
 
 void JvmClass::try_initialize() const {
@@ -298,7 +315,11 @@ bool JvmClass::is_exported_to(const Class& user) const {
 }
 
 void JvmClass::require_linked() const {
-  if (!is_linked_) linking([&](JNIEnv* env) { link(env, mirror_); });
+  if (is_linked_) return;
+  linking([&](JNIEnv* env) {
+    link(env, mirror_);
+    catch_up();
+  });
 }
 
 const Class& JvmClass::nest_host() const {

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 
 #include "classfile/linkage.h"
 #include "classfile/loaded_class.h"
@@ -63,6 +64,7 @@ class JvmClass final : public LoadedClass {
 
   void describe_array(JNIEnv* env, jclass klass);
   void describe_class(JNIEnv* env, jclass klass);
+  void catch_up() const;
   void read_fields(jclass klass);
   bool needs_finalizing(jclass klass) const;
 
@@ -71,7 +73,8 @@ class JvmClass final : public LoadedClass {
 
   jclass mirror_ = nullptr;
   jweak loader_ = nullptr;
-  bool is_linked_ = true;
+  std::atomic<bool> is_linked_ = true;
+  mutable std::once_flag linked_late_;
   mutable std::atomic<bool> is_initialized_ = false;
   mutable std::atomic<const Class*> nest_host_ = nullptr;
 };

@@ -30,6 +30,8 @@ public class InnerStreams {
                 + IntStream.iterate(i, k -> k > 0, k -> k / 2).count());
         run("stateful", i -> IntStream.of(i % 7, 3, i % 5, 1).sorted().distinct().findFirst().getAsInt());
         run("flat", i -> IntStream.range(0, i % 5).flatMap(k -> IntStream.range(0, k)).sum());
+        run("spliterators", i -> IntStream.concat(IntStream.range(0, i & 3), IntStream.range(0, 2)).sum()
+                + IntStream.rangeClosed(i % 7, 9).iterator().nextInt());
         run("statistics", i -> IntStream.range(0, i % 30).summaryStatistics().getSum());
     }
 

@@ -26,7 +26,7 @@ class AtomicsTest {
 
     /** A round that another thread gets in the way of runs on the JVM, so not all must stay on the device. */
     @ParameterizedTest
-    @ValueSource(strings = {"publish", "stores", "tallies", "acquire", "latch", "marks"})
+    @ValueSource(strings = {"publish", "slots", "stores", "tallies", "acquire", "flags", "latch", "marks"})
     void anotherThreadSeesJavasOrder(String signal) {
         for (String device : List.of("cpu", "sim")) {
             Report report = Jdk.current().command(Signals.class).withArguments(signal).expectOn(device, "0\n");
@@ -35,7 +35,7 @@ class AtomicsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"spinLock", "semaphore"})
+    @ValueSource(strings = {"spinLock", "borrow", "semaphore"})
     void aLockKeepsItsStreamOnTheJvm(String lock) {
         Report report = Jdk.current().command(Signals.class).withArguments(lock).expectOn("cpu", "0\n");
         assertTrue(report.get(0).reason().contains("a lock that is built from atomics"), report.get(0).toString());

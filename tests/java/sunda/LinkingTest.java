@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -64,6 +65,36 @@ class LinkingTest {
     void reflectionKeepsItsCallersRights(Jdk jdk) throws IOException {
         Report.Entry entry = run(jdk, "Main.class.getDeclaredField(\"secret\").getInt(null)").get(0);
         assertTrue(entry.reason().contains("uses reflection"), entry.toString());
+    }
+
+    @Test
+    void aClassMayLinkOnceWhatItLackedIsThere() throws IOException {
+        Sources.compile(folder, Map.of("Late.java", """
+                import java.nio.file.*;
+                import java.util.stream.IntStream;
+
+                public class Late {
+                    static class Base { int value() { return 1; } }
+                    static class Absent extends Base {}
+                    static class Sub extends Base {
+                        int two = 2;
+                        int value() { return two; }
+                        Base make() { return new Absent(); }
+                    }
+
+                    public static void main(String[] arguments) throws Exception {
+                        Object[] objects = IntStream.range(0, 5000).mapToObj(i -> new Base()).toArray();
+                        System.out.println(range().filter(i -> objects[i] instanceof Sub).count());
+                        Files.move(Path.of(arguments[0], "hidden"), Path.of(arguments[0], "Late$Absent.class"));
+                        Sub sub = new Sub();
+                        System.out.println(range().map(i -> sub.value()).sum());
+                    }
+
+                    static IntStream range() { return IntStream.range(0, 5000).parallel(); }
+                }"""));
+        Files.move(folder.resolve("Late$Absent.class"), folder.resolve("hidden"));
+        Jdk.current().command("-cp", folder.toString(), "Late", folder.toString()).expectOn("cpu", "0\n10000\n")
+                .assertRanOn("cpu");
     }
 
     private Report run(Jdk jdk, String expression) throws IOException {

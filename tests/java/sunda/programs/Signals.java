@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -30,6 +31,8 @@ public final class Signals {
     public static void main(String[] arguments) throws InterruptedException {
         System.out.println(switch (arguments[0]) {
             case "publish" -> publish();
+            case "slots" -> fillSlots();
+            case "flags" -> acquireFromArray();
             case "stores" -> storeInOrder();
             case "tallies" -> tallyInOrder();
             case "acquire" -> acquire();
@@ -43,6 +46,17 @@ public final class Signals {
                     }
                     cell.plain++;
                     lock.set(0);
+                });
+            }
+            case "borrow" -> {
+                AtomicReference<Object> token = new AtomicReference<>(new Object());
+                yield increment(cell -> {
+                    Object taken = token.getAndSet(null);
+                    while (taken == null) {
+                        taken = token.getAndSet(null);
+                    }
+                    cell.plain++;
+                    token.set(taken);
                 });
             }
             default -> {
@@ -71,6 +85,16 @@ public final class Signals {
                 all.set(true);
             }
         }, all::get, () -> 2 - cells[ITEMS - 1].plain - marks[ITEMS - 1]);
+    }
+
+    private static long fillSlots() throws InterruptedException {
+        Cell[] cells = newCells();
+        AtomicInteger slot = new AtomicInteger();
+        AtomicLong finished = new AtomicLong();
+        return watch(i -> {
+            cells[slot.getAndIncrement()].plain = 1;
+            finished.incrementAndGet();
+        }, () -> finished.get() == ITEMS, () -> 1 - cells[ITEMS - 1].plain);
     }
 
     private static long storeInOrder() throws InterruptedException {
@@ -117,6 +141,22 @@ public final class Signals {
         long stale = 0;
         for (int stream = 0; stream < 3 * STREAMS; stream++) {
             stale += IntStream.range(0, 2000).parallel().filter(i -> cell.ordered > cell.plain).count();
+        }
+        isDone = true;
+        writer.join();
+        return stale;
+    }
+
+    private static long acquireFromArray() throws InterruptedException {
+        Cell cell = new Cell();
+        AtomicIntegerArray versions = new AtomicIntegerArray(ITEMS);
+        Thread writer = repeat(() -> {
+            versions.set(ITEMS - 1, ++cell.plain);
+            LockSupport.parkNanos(2_000_000);
+        });
+        long stale = 0;
+        for (int stream = 0; stream < 3 * STREAMS; stream++) {
+            stale += IntStream.range(0, ITEMS).parallel().filter(i -> versions.get(i) > cell.plain).count();
         }
         isDone = true;
         writer.join();

@@ -71,8 +71,17 @@ final class SundaEngineRound implements AutoCloseable {
      * @throws SundaEngineRefusal if there is none
      */
     void chooseKernel(SundaEngineCall call, boolean wait) {
-        if (!chooseKernel(address, outsideArrays, call.begin, call.end, wait, call.statistics)) {
+        if (chooseKernel(address, outsideArrays, call.begin, call.end, false)) {
+            return;
+        }
+        if (!wait) {
             throw SundaEngineRefusal.NOT_READY;
+        }
+        long start = System.nanoTime();
+        try {
+            chooseKernel(address, outsideArrays, call.begin, call.end, true);
+        } finally {
+            call.statistics.compileNanos += System.nanoTime() - start;
         }
     }
 
@@ -125,7 +134,7 @@ final class SundaEngineRound implements AutoCloseable {
     private static native int[] touchedRanges(long round);
 
     private static native boolean chooseKernel(
-            long round, int outsideArrays, long callBegin, long callEnd, boolean wait, SundaStatistics statistics);
+            long round, int outsideArrays, long callBegin, long callEnd, boolean wait);
 
     private static native void resume(
             long round, int exited, SundaLane lane, Object[] roots, SundaWords.Handles handles);

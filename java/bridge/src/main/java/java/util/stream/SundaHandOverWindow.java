@@ -26,10 +26,11 @@ final class SundaHandOverWindow {
         WeakReference<Object> untilCollection = new WeakReference<>(new Object());
         long before = usedHeap();
         Object values = plan.values(offset, count);
-        long grown = Math.max(usedHeap() - before, 1);
+        long grown = usedHeap() - before;
         // After a collection the heap has grown by at least so much, and maybe by far more.
-        long most = untilCollection.refersTo(null) ? objectItems : Math.max(objectItems, (long) GROWTH * count);
-        long fitting = (long) ((double) count * MOST_BYTES / grown);
+        boolean wasCollected = untilCollection.refersTo(null) || grown < 0;
+        long most = wasCollected ? objectItems : Math.max(objectItems, (long) GROWTH * count);
+        long fitting = (long) ((double) count * MOST_BYTES / Math.max(grown, 1));
         objectItems = (int) Math.min(Math.max(Math.min(most, fitting), RUNTIME.availableProcessors()), MOST_ITEMS);
         return values;
     }

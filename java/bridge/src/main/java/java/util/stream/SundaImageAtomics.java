@@ -40,10 +40,11 @@ final class SundaImageAtomics {
         if (!prepare(new Cursor(true), true)) {
             return false;
         }
-        if (changes == 0) {
+        boolean takesDeltas = plan.commitTogether() && plan.hasDeltas();
+        if (changes == 0 && !takesDeltas) {
             return true;
         }
-        if (locations == 1 && !plan.releasePlainWrites() && !(plan.commitTogether() && plan.hasDeltas())) {
+        if (locations == 1 && !takesDeltas && !plan.releasePlainWrites()) {
             areObservedCommitted = true;
             return firstChange.compareAndSet();
         }
