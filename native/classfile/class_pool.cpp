@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "classfile/decoder.h"
 #include "classfile/descriptor.h"
 #include "classfile/dynamic/expansion.h"
@@ -124,15 +127,22 @@ const Method& ClassPool::link_method(int entry) const {
                                         : method;
 }
 
-bool ClassPool::is_reflective(int entry) const {
+bool ClassPool::looks_at_caller(int entry) const {
   const MemberRef member = file().pool.member(index_of_entry(entry));
-  const std::string_view owner = member.class_name;
-  const bool takes_target = member.descriptor.starts_with("(Ljava/lang/Object;");
-  return (takes_target &&
-          (owner == "java/lang/reflect/Field" || owner == "java/lang/reflect/Method")) ||
-         (owner == "java/lang/reflect/Constructor" && member.name == "newInstance") ||
-         (owner == "java/lang/Class" && member.name == "newInstance") ||
-         (owner == "java/lang/invoke/MethodHandles" && member.name == "lookup");
+  const std::string call = fmt::format("{}.{}", member.class_name, member.name);
+  if (call.starts_with("java/lang/reflect/Field.") ||
+      call.starts_with("java/lang/reflect/Method.")) {
+    return member.descriptor.starts_with("(Ljava/lang/Object;");  // Only those with a target.
+  }
+  constexpr std::array<std::string_view, 6> kCalls = {"java/lang/Class.newInstance",
+                                                      "java/lang/StackWalker.",
+                                                      "java/lang/Thread.dumpStack",
+                                                      "java/lang/Thread.getStackTrace",
+                                                      "java/lang/invoke/MethodHandles.lookup",
+                                                      "java/lang/reflect/Constructor.newInstance"};
+  return call.ends_with("FieldUpdater.newUpdater") ||
+         std::ranges::any_of(kCalls,
+                             [&](std::string_view start) { return call.starts_with(start); });
 }
 
 const Method* ClassPool::expand_dynamic(int entry) const {

@@ -23,7 +23,7 @@ class ClassPool final : public LinkingPool {
   const Field& link_field(int entry) const override;
   const Method& link_method(int entry) const override;
   Object link_string(int entry) const;
-  bool is_reflective(int entry) const override;
+  bool looks_at_caller(int entry) const override;
   const Method* expand_dynamic(int entry) const override;
   /// Strings and classes only.
   Object constant(int entry) const override;

@@ -32,6 +32,7 @@ struct Flags {
   bool is_native() const { return (bits & 0x0100) != 0; }
   bool is_interface() const { return (bits & 0x0200) != 0; }
   bool is_abstract() const { return (bits & 0x0400) != 0; }
+  bool is_synthetic() const { return (bits & 0x1000) != 0; }
   bool is_enum() const { return (bits & 0x4000) != 0; }
 };
 
@@ -73,9 +74,8 @@ class Pool {
   virtual const Field* field(int entry) const = 0;
   /// A signature-polymorphic method comes with the descriptor of the call.
   virtual const Method* method(int entry) const = 0;
-  /// Whether a call is one of those to reflection that act with their caller's rights. Loads
-  /// nothing.
-  virtual bool is_reflective(int /*entry*/) const { return false; }
+  /// Whether a call acts with its caller's rights, or walks the stack. It loads no class.
+  virtual bool looks_at_caller(int /*entry*/) const { return false; }
   /// A static method with ordinary bytecode that does what the invokedynamic does: lambdas, string
   /// concatenation, records' methods, and pattern and enum switches. Null for other bootstraps.
   virtual const Method* expand_dynamic(int entry) const = 0;

@@ -30,15 +30,16 @@ void require_at_most(size_t count, size_t limit, std::string_view things) {
   if (count > limit) throw Refusal(fmt::format("the stream's code has over {} {}", limit, things));
 }
 
-/// The JVM does not see a resumed frame, so reflection would not grant it the rights of its class.
+/// The JVM does not see a resumed frame, so it could not tell who makes such a call.
 void require_resumable(const Method& method) {
   if (method.owner->is_jdk) return;
   for (const Instruction& call : method.code()->instructions) {
     const bool calls = call.op == Bytecode::kInvokeVirtual || call.op == Bytecode::kInvokeStatic;
-    if (calls && method.pool().is_reflective(call.operand)) {
-      throw Refusal(fmt::format(
-          "{}:{} uses reflection, in a method that could leave the device after a side effect",
-          method.owner->source_file, call.line));
+    if (calls && method.pool().looks_at_caller(call.operand)) {
+      throw Refusal(
+          fmt::format("{}:{} uses reflection or walks the stack, in a method that could leave the "
+                      "device after a side effect",
+                      method.owner->source_file, call.line));
     }
   }
 }

@@ -32,7 +32,10 @@ bool holds_mutable_virtual(const Path& path, Value* value, int depth = 0) {
 bool needs_no_lock(const Path& path, const Method& method) {
   if (method.flags.is_static() || !keeps_receiver_to_itself(method)) return false;
   Value* receiver = path.arguments_of(method)[0];
-  return path.stamp(receiver).is_local && (receiver->is(Op::kVirtual) || !path.state.has_effect);
+  const Stamp stamp = path.stamp(receiver);
+  // A subclass's methods could use the lock, or ask for it.
+  return stamp.is_local && stamp.is_exact && stamp.bound->is_jdk &&
+         (receiver->is(Op::kVirtual) || !path.state.has_effect);
 }
 
 }  // namespace

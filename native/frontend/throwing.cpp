@@ -90,13 +90,22 @@ bool is_quiet(const Method& constructor) {
   });
 }
 
-/// Throwable's constructor makes this virtual call. An override often just returns.
-bool fills_trace_quietly(const Unit& unit, const Class& klass) {
-  const Method* fill =
-      klass.select(*unit.boot_class("Ljava/lang/Throwable;")
-                        .declared_method("fillInStackTrace", "()Ljava/lang/Throwable;"));
-  return fill != nullptr && (fill->owner->is_jdk ||
-                             (fill->code() != nullptr && fill->code()->instructions.size() == 2));
+bool only_returns(const Method& method) {
+  if (method.code() == nullptr) return false;
+  const std::vector<Instruction>& code = method.code()->instructions;
+  return code.size() == 2 && (code[0].op == Bytecode::kLoad || code[0].op == Bytecode::kConst) &&
+         code[1].op == Bytecode::kReturn;
+}
+
+/// The JDK's constructors make these virtual calls. An override often just returns.
+bool has_quiet_overrides(const Unit& unit, const Class& klass) {
+  const auto is_harmless = [&](std::string_view name, std::string_view descriptor) {
+    const Method* method =
+        klass.select(*unit.boot_class("Ljava/lang/Throwable;").declared_method(name, descriptor));
+    return method != nullptr && (method->owner->is_jdk || only_returns(*method));
+  };
+  return is_harmless("fillInStackTrace", "()Ljava/lang/Throwable;") &&
+         is_harmless("initCause", "(Ljava/lang/Throwable;)Ljava/lang/Throwable;");
 }
 
 }  // namespace
@@ -156,7 +165,7 @@ void construct_and_throw(Path& path, const Method& constructor) {
   thrower.drop(count);
   if (!exception->is(Op::kVirtual) || thrower.frame().stack.empty() ||
       thrower.peek() != exception || !is_quiet(constructor) ||
-      !fills_trace_quietly(path.unit(), *path.stamp(exception).bound)) {
+      !has_quiet_overrides(path.unit(), *path.stamp(exception).bound)) {
     throw dead_end_for_throw(path);
   }
   // A factory returns it first.

@@ -54,7 +54,8 @@ Value* answer(Path& path, const Method& method, const Class& klass) {
 Value* enum_constants(Path& path, const Class& klass) {
   const Field* values = klass.find_field("$VALUES");
   if (!klass.flags.is_enum() || values == nullptr || values->owner != &klass ||
-      !values->flags.is_static() || !values->flags.is_final() || values->kind != Kind::kRef) {
+      !values->flags.is_synthetic() || !values->flags.is_static() || !values->flags.is_final() ||
+      values->kind != Kind::kRef) {
     return nullptr;
   }
   path.require_initialized(klass);

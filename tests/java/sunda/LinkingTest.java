@@ -62,9 +62,12 @@ class LinkingTest {
 
     @ParameterizedTest
     @MethodSource("sunda.Jdk#all")
-    void reflectionKeepsItsCallersRights(Jdk jdk) throws IOException {
-        Report.Entry entry = run(jdk, "Main.class.getDeclaredField(\"secret\").getInt(null)").get(0);
-        assertTrue(entry.reason().contains("uses reflection"), entry.toString());
+    void aCallSeesItsRealCaller(Jdk jdk) throws IOException {
+        for (String expression : new String[] {"Main.class.getDeclaredField(\"secret\").getInt(null)",
+            "Thread.currentThread().getStackTrace()[1]"}) {
+            Report.Entry entry = run(jdk, expression).get(0);
+            assertTrue(entry.reason().contains("uses reflection or walks the stack"), entry.toString());
+        }
     }
 
     @Test

@@ -14,6 +14,7 @@ import sunda.programs.Interference;
 import sunda.programs.LongFold;
 import sunda.programs.ManyWindows;
 import sunda.programs.OddSources;
+import sunda.programs.Overrides;
 import sunda.programs.StaysOnJvm;
 
 /** Pipelines that tests/cases cannot hold, as they do not run wholly on a device or need flags of their own. */
@@ -82,6 +83,12 @@ class PipelinesTest {
         assertEquals(0, report.total("jvm_items"));
         assertEquals(20_000_003, report.get(2).count("handed_over"));
         assertEquals((1L << 32) + 16, report.get(4).count("items"));
+    }
+
+    @Test
+    void theJdksClassesMayHaveSubclasses() {
+        Report report = Jdk.current().command(Overrides.class).compareOn("cpu");
+        assertEquals(List.of("cpu", "cpu"), report.entries().stream().map(Report.Entry::device).toList());
     }
 
     @Test
