@@ -142,6 +142,7 @@
             <configuration>
               <archive>
                 <manifestEntries>
+                  <Implementation-Version>${project.version}</Implementation-Version>
                   <Main-Class>sunda.Main</Main-Class>
                   <Premain-Class>sunda.Agent</Premain-Class>
                   <Automatic-Module-Name>sunda</Automatic-Module-Name>

@@ -6,7 +6,7 @@
 
 namespace sunda {
 
-/// Sets `Value::observes` and `Program::atomics`. Throws Refusal if no commit could be right.
+/// Sets `Value::observes` and `Program::atomics`.
 ///
 /// Requires: the values are numbered, and the program has all its accesses.
 void plan_atomics(ir::Module& module, Program& program);

@@ -10,6 +10,7 @@
 #include "passes/cache_inputs.h"
 #include "passes/commutativity.h"
 #include "passes/hoist_checks.h"
+#include "passes/locks.h"
 #include "passes/merge_reads.h"
 #include "passes/scratch_arrays.h"
 #include "passes/simplify.h"
@@ -40,12 +41,23 @@ std::string to_string(const ImageLayout& layout) {
   return text;
 }
 
+/// Each pass but the last makes an exit of at least one more place.
+std::unique_ptr<ir::Module> parse_with_exits_at_locks(Request request, Heap& heap,
+                                                      Program& program) {
+  for (;;) {
+    std::unique_ptr<ir::Module> module = frontend::parse(request, heap, program);
+    passes::simplify(*module);
+    const std::set<Position> locks = passes::find_locks(*module);
+    if (locks.empty()) return module;
+    request.profile.locks.insert(locks.begin(), locks.end());
+  }
+}
+
 }  // namespace
 
 Program translate(const Request& request, Heap& heap) {
   Program program;
-  std::unique_ptr<ir::Module> module = frontend::parse(request, heap, program);
-  passes::simplify(*module);
+  std::unique_ptr<ir::Module> module = parse_with_exits_at_locks(request, heap, program);
   passes::merge_reads(*module);
   passes::hoist_checks(*module, request.profile.failed_hoists);
   program.scratch = passes::cache_inputs(*module, request.profile.failed_hoists);

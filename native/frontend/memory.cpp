@@ -100,6 +100,16 @@ Value* as_root(Path& path, const Location& place) {
                                  : unit.roots.field(place.object, *place.field);
 }
 
+Position caller_of_atomic(const State& state) {
+  const auto is_caller = [](const Frame& frame) {
+    const std::string& owner = frame.method->owner->name;
+    return !owner.starts_with("java/util/concurrent/atomic/") &&
+           !owner.starts_with("jdk/internal/misc/");
+  };
+  const auto found = std::find_if(state.frames.rbegin(), state.frames.rend() - 1, is_caller);
+  return {found->method, found->pc};
+}
+
 /// No other thread can see a virtual object, so its atomics are ordinary arithmetic.
 Value* updated(Path& path, Value* old, ir::Atomic operation) {
   switch (operation) {
@@ -196,6 +206,10 @@ Value* atomic(Path& path, Location place, ir::Atomic operation) {
   if (Value** slot = virtual_slot(path, place)) {
     return std::exchange(*slot, updated(path, *slot, operation));
   }
+  const Position caller = caller_of_atomic(path.state);
+  if (operands != 0 && path.unit().request.profile.locks.contains(caller)) {
+    path.unsupported("takes a lock that is built from atomics");
+  }
   materialize_operands(path, operands);
   // A kernel works on a copy, so a loop that waits for another thread must leave in the end.
   if (operation != ir::Atomic::kAdd && operation != ir::Atomic::kStore) {
@@ -204,6 +218,7 @@ Value* atomic(Path& path, Location place, ir::Atomic operation) {
   }
   Value* access = emit(path, Op::kAtomic, stack_kind(place.kind), place);
   access->atomic = operation;
+  path.module().atomic_callers[access] = caller;
   if (place.index == nullptr) access->args.push_back(path.integer(0));
   for (int depth = operands - 1; depth >= 0; depth--) access->args.push_back(path.peek(depth));
   if (operands != 0) {

@@ -153,6 +153,11 @@ struct Value {
     return op == Op::kLoadElement || op == Op::kStoreElement ||
            (op == Op::kAtomic && field == nullptr);
   }
+  /// These two are accesses to what other threads may see.
+  bool is_shared_atomic() const { return op == Op::kAtomic && !is_local; }
+  bool is_shared_plain() const {
+    return op != Op::kAtomic && !is_local && (field != nullptr || is_element_access());
+  }
   bool writes() const {
     return op == Op::kStoreField || op == Op::kStoreElement ||
            (op == Op::kAtomic && atomic != Atomic::kLoad);
@@ -205,6 +210,8 @@ struct Module {
 
   std::vector<Function*> functions;  ///< The item's comes first.
   int value_count = 0;               ///< Ids are below this.
+  /// For each kAtomic, the code that asked for it, outside the classes of atomics.
+  std::map<const Value*, Position> atomic_callers;
 
   std::deque<Value> value_storage;
   std::deque<Block> block_storage;

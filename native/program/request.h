@@ -12,6 +12,8 @@ struct Profile {
   std::map<Position, std::vector<const Class*>> receivers;
   std::set<Position> failed_hoists;
   std::set<Position> frequent_throws;
+  /// Atomic updates that take a lock. The compiler finds these by itself.
+  std::set<Position> locks;
 };
 
 struct Request {

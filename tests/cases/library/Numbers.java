@@ -3,7 +3,9 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -49,6 +51,9 @@ public class Numbers {
         run("boxes", i -> Double.valueOf(i).hashCode() + Long.valueOf(i).compareTo(77L) + Boolean.hashCode(i % 2 == 0));
         run("dates", i -> LocalDate.ofEpochDay(i * 9L).plusMonths(5).getDayOfWeek().ordinal()
                 + Duration.ofSeconds(i).toMillis() + TimeUnit.HOURS.toSeconds(i));
+        ZoneId paris = ZoneId.of("Europe/Paris");
+        for (int day = 0; day < N; day += 100) Instant.ofEpochSecond(day * 86_400L).atZone(paris);
+        run("zones", i -> Instant.ofEpochSecond(i * 86_400L).atZone(paris).getHour());
         run("buffer", i -> ByteBuffer.allocate(12).putLong(i * 77L).putInt(i).getInt(6));
     }
 

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import sunda.programs.AlwaysExiting;
 import sunda.programs.StaysOnJvm;
 import sunda.programs.Sum;
 
@@ -55,6 +56,7 @@ class ReportTest {
         assertEquals(Sum.OUTPUT, jdk.run(Sum.class, Jdk.AGENT, "-Dsunda.require=true").quietOutput());
         jdk.run(StaysOnJvm.class, Jdk.AGENT, "-Dsunda.require=true")
                 .assertFailsWith("sunda.require is set, but StaysOnJvm.java:21 reads from a java.util.PriorityQueue");
+        jdk.run(AlwaysExiting.class, Jdk.AGENT, "-Dsunda.require=true").assertFailsWith("System.nanoTime");
     }
 
     @Test

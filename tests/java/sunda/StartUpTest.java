@@ -2,6 +2,7 @@ package sunda;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -92,6 +93,7 @@ class StartUpTest {
             -Dsunda.compileTimeout=0     | from 1ms to 24h
             -Dsunda.compileTimeout=soon  | from 1ms to 24h
             -Dsunda.report=              | the name of a file
+            -Dsunda.report=true          | the name of a file
             -Dsunda.report=/dev/null/x   | sunda.report cannot be written
             """)
     void aBadSettingStopsTheProgram(String setting, String message) {
@@ -111,6 +113,18 @@ class StartUpTest {
     void sizesAndTimesAreTakenAsPeopleWriteThem(String size, String time) {
         assertEquals(OFFLOADED, current.run(SelfInstalling.class, Jdk.AGENT, "-Dsunda.device=sim",
                 "-Dsunda.deviceMemory=" + size, "-Dsunda.compileTimeout=" + time).quietOutput());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"false", "None"})
+    void aWordForNoNamesNoFile(String no) {
+        current.run(Sum.class, Jdk.AGENT, CPU, "-Dsunda.cache=" + no, "-Dsunda.report=" + no).quietOutput();
+        assertFalse(Files.exists(Path.of(no)));
+    }
+
+    @Test
+    void theJarKnowsItsVersion() {
+        assertTrue(current.run("-jar", Jdk.JAR.toString(), "--version").quietOutput().matches("sunda [0-9.]+\n"));
     }
 
     @Test

@@ -9,6 +9,7 @@ public final class Main {
     private static final String USAGE = """
             usage: java -jar sunda.jar devices        say which devices were found, and why any is missing
                    java -jar sunda.jar report FILE    summarise a report that -Dsunda.report=FILE wrote
+                   java -jar sunda.jar --version      print the version
                    java -javaagent:sunda.jar ...      run a program with Sunda
             """;
 
@@ -28,6 +29,8 @@ public final class Main {
                 Sunda.devices().forEach(System.out::println);
             } else if ("report".equals(command) && arguments.length == 2) {
                 System.out.print(ReportSummary.of(Path.of(arguments[1])));
+            } else if (List.of("version", "--version", "-version").contains(command) && arguments.length == 1) {
+                System.out.println("sunda " + Main.class.getPackage().getImplementationVersion());
             } else if (List.of("help", "--help", "-h").contains(command) && arguments.length == 1) {
                 System.out.print(USAGE);
             } else {

@@ -92,6 +92,7 @@ final class SundaEngineRounds {
         if (round.obstacle != null) {
             obstacle = new SundaEngineRefusal(round.obstacle);
         }
+        call.statistics.deviceItems += items;
         ranItems += items;
         footprintBytes += round.footprintBytes;
         isProvisional = round.isProvisional;
@@ -153,6 +154,7 @@ final class SundaEngineRounds {
         // Exits that lead to a better program say nothing against the device.
         if (program.isCurrent()) {
             exitedItems += exits.jvmItems();
+            call.statistics.deviceItems -= exits.jvmItems();
         }
         return exits;
     }

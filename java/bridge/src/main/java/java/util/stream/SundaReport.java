@@ -67,9 +67,9 @@ final class SundaReport {
         listener.accept(record);
     }
 
-    /** Under {@code sunda.require}, throws if items have run or will run, and none of them on a device. */
+    /** Under {@code sunda.require}, throws if items have run or will run, and none of them to its end on a device. */
     static void require(SundaStatistics statistics) {
-        if (SundaSettings.get().require && !statistics.isOffloaded() && statistics.reason() != null) {
+        if (SundaSettings.get().require && statistics.deviceItems == 0 && statistics.reason() != null) {
             throw new IllegalStateException("sunda.require is set, but " + new SundaRecord(statistics).reason());
         }
     }

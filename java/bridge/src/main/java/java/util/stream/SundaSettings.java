@@ -17,6 +17,8 @@ final class SundaSettings {
     private static final List<String> NAMES = List.of("sunda.device", "sunda.report", "sunda.trace", "sunda.require",
             "sunda.deviceMemory", "sunda.compileTimeout", "sunda.cache");
     private static final List<String> DEVICES = List.of("auto", "cuda", "cpu", "sim", "jvm");
+    private static final List<String> NO = List.of("off", "false", "no", "none");
+    private static final List<String> YES = List.of("on", "true", "yes");
     private static final String SIZE_UNITS = "kmgt";
     private static final long USUAL_COMPILE_MILLIS = 20_000;
     private static final long MILLIS_PER_DAY = 86_400_000;
@@ -113,13 +115,18 @@ final class SundaSettings {
         };
     }
 
+    /** Null if it is not set, or is set to a word for no. */
     private String path(String name, String valid) {
         String path = given.get(name);
-        if (path != null && path.isBlank()) {
+        String word = lowerCase(name, "off");
+        if (NO.contains(word)) {
+            return null;
+        }
+        if (word.isEmpty() || YES.contains(word)) {
             throw invalid(name, valid);
         }
         // A shell leaves the tilde of -Dname=~/file as it is.
-        return path != null && path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path;
+        return path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path;
     }
 
     private long size(String name) {
@@ -156,9 +163,9 @@ final class SundaSettings {
     }
 
     private String cacheFolder() {
-        String folder = path("sunda.cache", "the name of a folder, or off");
-        if (folder != null) {
-            return "off".equalsIgnoreCase(folder) ? null : new File(folder).getAbsolutePath();
+        if (given.containsKey("sunda.cache") && !YES.contains(lowerCase("sunda.cache", ""))) {
+            String folder = path("sunda.cache", "the name of a folder, or off");
+            return folder == null ? null : new File(folder).getAbsolutePath();
         }
         String shared = System.getenv("XDG_CACHE_HOME");
         File parent = shared != null && new File(shared).isAbsolute()

@@ -14,6 +14,8 @@ final class SundaStatistics {
     long items;
     /** Results that a device made for a collector or a stateful stage, which ran on the JVM. */
     long handedOver;
+    /** Items that a device finished, in any stage, or that left it only to teach the compiler. */
+    long deviceItems;
     long dispatches;
     long neverRanItems;
     long allocatedBytes;
@@ -30,13 +32,15 @@ final class SundaStatistics {
     private long jvmItems;
     private long exits;
     private String reason;
+    private long itemsOfReason = -1;
     private Map<Exit, Long> deoptimizations = Map.of();
 
-    /** Counts items that ran wholly or partly on the JVM. The reason given for the first of them is kept. */
+    /** Counts items that ran wholly or partly on the JVM. The reason given for the most at once is kept. */
     synchronized void addJvmItems(long count, String why) {
         jvmItems += count;
-        if (reason == null) {
+        if (count > itemsOfReason) {
             reason = why;
+            itemsOfReason = count;
         }
     }
 
