@@ -112,6 +112,7 @@ int64_t Residence::send(ArrayTable& table, Workers& workers) {
 
 int64_t Residence::fetch(ArrayTable& table, Workers& workers) {
   if (is_lost_) throw Refusal("a kernel failed while it was writing to them");
+  is_current_ = false;
   if (unfetched_.empty()) return 0;
   Mover(*this, unfetched_, table, workers).download();
   for (Place& place : places_) place.is_written = false;

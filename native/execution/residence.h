@@ -27,10 +27,9 @@ class Residence {
   /// Makes the device's copies current, and returns the bytes that took. In `table`, index k is
   /// array k. Throws Refusal, after which Java's arrays are still right.
   int64_t send(ArrayTable& table, Workers& workers);
-  /// Makes Java's arrays current, likewise. Throws Refusal if what the device wrote is lost.
+  /// Makes Java's arrays current, likewise, and they may change until the next `send`. Throws
+  /// Refusal if what the device wrote is lost.
   int64_t fetch(ArrayTable& table, Workers& workers);
-  /// After `fetch`: Java's arrays may change before the next `send`.
-  void outdate() { is_current_ = false; }
 
   /// Notes a launch that may have written these arrays. If it failed, they hold anything.
   void note_writes(std::span<const int32_t> arrays, bool failed);

@@ -28,13 +28,11 @@ SUNDA_NATIVE(jlong, SundaScope, send)(JNIEnv* env, jclass, jlong address, jobjec
   });
 }
 
-SUNDA_NATIVE(void, SundaScope, fetch)(JNIEnv* env, jclass, jlong address, jobjectArray arrays,
-                                      jboolean outdates) {
+SUNDA_NATIVE(void, SundaScope, fetch)(JNIEnv* env, jclass, jlong address, jobjectArray arrays) {
   bridge_call(env, [&] {
-    Residence& residence = *from_jlong<Residence>(address);
-    const int64_t bytes = residence.fetch(*java_arrays(env, arrays), pool_workers());
+    const int64_t bytes =
+        from_jlong<Residence>(address)->fetch(*java_arrays(env, arrays), pool_workers());
     if (bytes != 0) trace("keepOnDevice: {} bytes down", bytes);
-    if (outdates != JNI_FALSE) residence.outdate();
   });
 }
 

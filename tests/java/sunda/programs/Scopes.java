@@ -29,6 +29,7 @@ public final class Scopes {
         survive();
         nest();
         leaveByOtherWays();
+        foldInPlace();
     }
 
     private static void smoothArrays() {
@@ -131,6 +132,21 @@ public final class Scopes {
             flags.set(5);
             System.out.println(IntStream.range(0, SIZE).parallel().filter(flags::get).count());
             outer.sync();
+        }
+    }
+
+    private static void foldInPlace() {
+        int[][] rows = new int[2000][200];
+        Arrays.stream(rows).forEach(row -> Arrays.fill(row, 1));
+        try (Sunda.Scope scope = Sunda.keepOnDevice((Object) rows)) {
+            int[] total = Arrays.stream(rows).parallel().reduce((sum, row) -> {
+                for (int k = 0; k < sum.length; k++) {
+                    sum[k] += row[k];
+                }
+                return sum;
+            }).orElseThrow();
+            System.out.println(Arrays.stream(total).parallel().sum());
+            scope.sync();
         }
     }
 

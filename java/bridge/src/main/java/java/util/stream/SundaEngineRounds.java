@@ -60,10 +60,9 @@ final class SundaEngineRounds {
         SundaEngineExits exits = null;
         try (round) {
             launch(round, begin);
-            if (round.exits != null || round.obstacle != null) {
+            // An ordered fold's partials are merged on the JVM, by the user's code.
+            if (round.exits != null || round.obstacle != null || round.roots.program.isOrdered) {
                 SundaScope.standAside();
-            } else if (round.scope != null && round.roots.program.isOrdered) {
-                round.scope.share();
             }
             if (round.exits != null) {
                 exits = finishExits(round);

@@ -72,7 +72,7 @@ final class SundaScope {
         SundaScope scope = active();
         if (scope != null) {
             scope.isAside = true;
-            scope.bringBack(true);
+            scope.bringBack();
         }
     }
 
@@ -80,7 +80,7 @@ final class SundaScope {
     static void syncBetweenStreams() {
         SundaScope scope = innermost();
         if (scope != null && scope.depth == 0) {
-            scope.bringBack(true);
+            scope.bringBack();
         }
     }
 
@@ -94,14 +94,9 @@ final class SundaScope {
         return residence;
     }
 
-    /** Lets the JVM read the arrays, which also stay on the device. */
-    void share() {
-        bringBack(false);
-    }
-
     void sync() {
         requireOwner();
-        bringBack(true);
+        bringBack();
     }
 
     void close() {
@@ -111,7 +106,7 @@ final class SundaScope {
         }
         isClosed = true;
         try {
-            bringBack(true);
+            bringBack();
         } finally {
             giveUp();
             unlink();
@@ -122,12 +117,12 @@ final class SundaScope {
         return OPEN.get() == 0 ? null : INNERMOST.get();
     }
 
-    private void bringBack(boolean mayChange) {
+    private void bringBack() {
         if (residence == 0) {
             return;
         }
         try {
-            fetch(residence, kept.arrays, mayChange);
+            fetch(residence, kept.arrays);
         } catch (SundaEngineRefusal e) {
             giveUp();
             throw new IllegalStateException("the device failed, and what streams wrote to the arrays of a keepOnDevice "
@@ -163,7 +158,7 @@ final class SundaScope {
     /** Returns the bytes that it moved. */
     private static native long send(long residence, Object[] arrays);
 
-    private static native void fetch(long residence, Object[] arrays, boolean outdates);
+    private static native void fetch(long residence, Object[] arrays);
 
     private static native void destroy(long residence);
 }
