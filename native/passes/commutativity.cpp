@@ -44,9 +44,11 @@ class Fold {
   Fold(const ir::Module& module, const Value* carried) : running_{carried} {
     module.for_each_value([&](const Value& value) {
       for (const Value* arg : value.args) users_[arg].push_back(&value);
-      if (value.is(Op::kReturn) && is_in(*module.functions[0], value))
-        results_.push_back(value.args[carried->bits]);
     });
+    for (const ir::Block* block : module.functions[0]->blocks) {
+      if (block->terminator()->is(Op::kReturn))
+        results_.push_back(block->terminator()->args[carried->bits]);
+    }
     for (std::vector<const Value*> unvisited = {carried}; !unvisited.empty();) {
       const Value* value = unvisited.back();
       unvisited.pop_back();
@@ -69,10 +71,6 @@ class Fold {
   }
 
  private:
-  static bool is_in(const ir::Function& function, const Value& value) {
-    return std::ranges::count(function.blocks, value.block) != 0;
-  }
-
   int64_t count_running(const std::vector<Value*>& values) const {
     return std::ranges::count_if(values,
                                  [&](const Value* value) { return running_.contains(value); });

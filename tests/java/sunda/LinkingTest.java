@@ -100,6 +100,27 @@ class LinkingTest {
                 .assertRanOn("cpu");
     }
 
+    @Test
+    void aScopeMayMeetAFieldOfAnAbsentClass() throws IOException {
+        Sources.compile(folder, Map.of("Model.java", """
+                public class Model {
+                    static class Absent {}
+
+                    int[] ones = new int[5000];
+                    Absent optional;
+
+                    public static void main(String[] arguments) {
+                        Model model = new Model();
+                        try (sunda.Sunda.Scope scope = sunda.Sunda.keepOnDevice(model)) {
+                            java.util.Arrays.parallelSetAll(model.ones, i -> 1);
+                        }
+                        System.out.println(model.ones[7]);
+                    }
+                }"""), "-cp", Jdk.JAR.toString());
+        Files.delete(folder.resolve("Model$Absent.class"));
+        Jdk.current().command("-cp", folder.toString(), "Model").expectOn("sim", "1\n").assertRanOn("sim");
+    }
+
     private Report run(Jdk jdk, String expression) throws IOException {
         Sources.compile(folder, Map.of("Main.java", PROGRAM.replace("EXPRESSION", expression)), "-source", "17",
                 "-target", "17", "-Xlint:none", "--add-exports", "java.base/jdk.internal.util=ALL-UNNAMED");

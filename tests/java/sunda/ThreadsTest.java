@@ -4,8 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,6 +81,27 @@ class ThreadsTest {
     void anotherThreadSeesProgressAndCancels(String device) {
         Report report = Jdk.current().command(Cancelling.class).expectOn(device, "cancelled\n");
         assertEquals(device, report.get(0).device());
+    }
+
+    @Test
+    void aLongChainOfValuesCompilesOnASmallStack(@TempDir Path folder) throws IOException {
+        Sources.compile(folder, Map.of("Chain.java", """
+                public class Chain {
+                    static int advance(int x) { STEPS return x; }
+
+                    static int item(int[] cells, int[] weights, int i) {
+                        int offset = advance(i) - 20_000, sum = 0;
+                        for (int weight : weights) for (int k = 0; k < 8; k++) sum += cells[offset + k] * weight;
+                        return sum;
+                    }
+
+                    public static void main(String[] arguments) {
+                        int[] cells = java.util.stream.IntStream.range(0, 2000).toArray(), weights = {1, 2, 3};
+                        new Thread(null, () -> System.out.println(java.util.stream.IntStream.range(0, 1000).parallel()
+                                .map(i -> item(cells, weights, i)).sum()), "small", 512 << 10).start();
+                    }
+                }""".replace("STEPS", "x++;".repeat(20_000))));
+        Jdk.current().command("-cp", folder.toString(), "Chain").compareOn("cpu").assertRanOn("cpu");
     }
 
     /** A test that runs in the background inherits an order to ignore SIGINT, which env takes back. */

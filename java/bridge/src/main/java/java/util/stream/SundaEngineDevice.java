@@ -5,7 +5,6 @@ final class SundaEngineDevice {
     private static final Opener CPU = new Opener("cpu", "cpu");
     private static final Opener GPU = new Opener("cuda", "cuda:".concat(Integer.toString(settings().deviceOrdinal)));
     private static final Opener SIMULATOR = new Opener("sim", "sim");
-    /** Kernels may take as much memory again as the heap, whose limit reflects a container's. */
     private static final long LEAST_HOST_MEMORY = 64 << 20;
 
     private static boolean loaded;
@@ -75,6 +74,7 @@ final class SundaEngineDevice {
             try {
                 SundaNative.load("libsunda.so");
                 SundaSettings settings = settings();
+                // Kernels may take as much memory again as the heap, whose limit reflects a container's.
                 long hostMemory = Math.max(Runtime.getRuntime().maxMemory(), LEAST_HOST_MEMORY);
                 configure(settings.trace, settings.deviceMemory, hostMemory, settings.compileMillis,
                         settings.cacheAsBytes(), settings.test.keySet().toArray(new String[0]),

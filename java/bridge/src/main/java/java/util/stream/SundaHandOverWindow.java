@@ -4,7 +4,7 @@ import java.lang.ref.WeakReference;
 
 /**
  * How many items' values one site hands over at a time. The JDK keeps only one value on each thread, so objects start
- * with as many, and their windows grow as far as the heap shows them to be small.
+ * with as many, and their windows grow as far as they prove to be small.
  */
 final class SundaHandOverWindow {
     private static final Runtime RUNTIME = Runtime.getRuntime();
@@ -23,14 +23,22 @@ final class SundaHandOverWindow {
 
     /** As {@link SundaPlan#values}. */
     Object fill(SundaPlan plan, long offset, int count) {
+        SundaStatistics statistics = plan.statistics;
+        long deviceItems = statistics.deviceItems;
+        long allocated = statistics.allocatedBytes;
         WeakReference<Object> untilCollection = new WeakReference<>(new Object());
-        long before = usedHeap();
+        long heap = usedHeap();
         Object values = plan.values(offset, count);
-        long grown = usedHeap() - before;
-        // After a collection the heap has grown by at least so much, and maybe by far more.
-        boolean wasCollected = untilCollection.refersTo(null) || grown < 0;
-        long most = wasCollected ? objectItems : Math.max(objectItems, (long) GROWTH * count);
-        long fitting = (long) ((double) count * MOST_BYTES / Math.max(grown, 1));
+
+        // Either measure counts garbage too, and the heap's also counts an image, which no window makes smaller.
+        long bytes = usedHeap() - heap;
+        boolean isBound = bytes >= 0 && !untilCollection.refersTo(null);
+        if (statistics.deviceItems - deviceItems > count / 2) {
+            bytes = Math.min(statistics.allocatedBytes - allocated, isBound ? bytes : Long.MAX_VALUE);
+            isBound = true;
+        }
+        long most = isBound ? Math.max(objectItems, (long) GROWTH * count) : objectItems;
+        long fitting = (long) ((double) count * MOST_BYTES / Math.max(bytes, 1));
         objectItems = (int) Math.min(Math.max(Math.min(most, fitting), RUNTIME.availableProcessors()), MOST_ITEMS);
         return values;
     }
