@@ -29,6 +29,7 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
     /** A bit for each device that has given up on this stream. */
     private int blocked;
     private boolean isProvisional;
+    private boolean builtImage;
 
     SundaEngineAutoRoute(SundaEngineSite site, long size, SundaStatistics statistics) {
         this.site = site;
@@ -73,7 +74,7 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
             if (place == JVM && (share >= LEAST_TELLING_SHARE || Double.isInfinite(costs.jvmCost()))) {
                 placement.ranOnJvm(size, nanos);
             } else if (share >= LEAST_TELLING_SHARE) {
-                costs.record(place, size, nanos, place == CPU && isProvisional);
+                costs.record(place, size, nanos, place == CPU && isProvisional, builtImage);
             }
         }
     }
@@ -94,6 +95,7 @@ final class SundaEngineAutoRoute implements SundaEngineRoute {
                 && costs.choose(size, ready & ~blocked) == place);
 
         isProvisional |= rounds.isProvisional;
+        builtImage |= rounds.builtImage;
         if (rounds.obstacle == SundaEngineRefusal.NOT_READY) {
             placement.prepareAgain(place, call);
         } else if (rounds.obstacle != null) {

@@ -35,6 +35,8 @@ final class SundaEngineCosts {
         double spentNanos;
         /** The device may yet find a faster kernel. */
         boolean isProvisional;
+        /** The latest run did, and the next may only have to refresh it. */
+        boolean builtImage;
         double idleNanos;
         double patience = FIRST_PATIENCE;
 
@@ -44,7 +46,8 @@ final class SundaEngineCosts {
         }
 
         boolean isWarm() {
-            return runs >= 2 && spentNanos >= (runs == 2 ? LONG_WARM_UP_NANOS : WARM_UP_NANOS);
+            return runs == 2 ? spentNanos >= LONG_WARM_UP_NANOS && !builtImage
+                    : runs > 2 && spentNanos >= WARM_UP_NANOS;
         }
     }
 
@@ -66,9 +69,10 @@ final class SundaEngineCosts {
         return estimates[GPU].runs == 0 && (Double.isInfinite(gpuFloorPerItem) || gpuCouldWin());
     }
 
-    synchronized void record(int place, long items, double nanos, boolean isProvisional) {
+    synchronized void record(int place, long items, double nanos, boolean isProvisional, boolean builtImage) {
         Estimate estimate = estimates[place];
         estimate.spentNanos += nanos;
+        estimate.builtImage = builtImage;
         estimate.isProvisional = isProvisional && estimate.runs < MOST_PROVISIONAL_RUNS;
         estimate.previous = estimate.runs == 0 ? Double.POSITIVE_INFINITY : estimate.latest;
         estimate.latest = nanos / items;
@@ -88,6 +92,7 @@ final class SundaEngineCosts {
         estimate.runs = Math.max(estimate.runs, 2);
         estimate.spentNanos = LONG_WARM_UP_NANOS;
         estimate.isProvisional = false;
+        estimate.builtImage = false;
         estimate.patience = Math.min(4 * estimate.patience, LAST_PATIENCE);
         estimate.idleNanos = 0;
     }

@@ -88,7 +88,7 @@ final class SundaEnginePlacement {
 
     void ranOnJvm(long items, long nanos) {
         Size size = sizeOf(items);
-        size.costs.record(JVM, items, nanos, false);
+        size.costs.record(JVM, items, nanos, false, false);
         double cost = size.costs.jvmCost();
         double callNanos = cost * items;
         size.isLong = callNanos >= LEAST_MOVABLE_NANOS;

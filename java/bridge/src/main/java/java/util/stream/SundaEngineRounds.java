@@ -12,6 +12,8 @@ final class SundaEngineRounds {
     long footprintBytes;
     /** As for the latest round. */
     boolean isProvisional;
+    /** Some round could not refresh an earlier one. */
+    boolean builtImage;
 
     private final SundaEngineCall call;
     private final SundaEngineDevice device;
@@ -95,6 +97,7 @@ final class SundaEngineRounds {
         ranItems += items;
         footprintBytes += round.footprintBytes;
         isProvisional = round.isProvisional;
+        builtImage |= round.image.isNew;
     }
 
     private SundaEngineRound prepareInOrOutOfScope(long begin, long end) {

@@ -11,6 +11,8 @@ import jdk.internal.ref.CleanerFactory;
  */
 final class SundaImage implements SundaWords.Handles {
     SundaImageOutside outside;
+    /** The round had no image to refresh. */
+    boolean isNew;
 
     /** Null until a round needs an arena. */
     private SundaImageBuffers buffers;
@@ -29,6 +31,7 @@ final class SundaImage implements SundaWords.Handles {
             SundaImageKeeper.keep(built);
         }
         outside = null;
+        isNew = false;
         built = null;
         result = null;
         atomics = null;
@@ -75,6 +78,7 @@ final class SundaImage implements SundaWords.Handles {
             if (image == null || !new SundaImageRefresh(image).run(roots, touched, target, crew)) {
                 image = null;  // Its objects may be garbage, and the next image needs room.
                 image = SundaImageBuilder.build(roots, touched, target, buffers, crew);
+                isNew = true;
             }
         }
         built = image;
