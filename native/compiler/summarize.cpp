@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
 #include "compiler/atomics.h"
 #include "device_code/abi.h"
+#include "support/index_in.h"
 #include "support/refusal.h"
 
 namespace sunda {
@@ -16,15 +16,6 @@ namespace {
 using ir::Atomic;
 using ir::Op;
 using ir::Value;
-
-/// Appends `element` unless one has the same key.
-template <class T, class Key>
-int64_t index_in(std::vector<T>& elements, const T& element, Key key) {
-  const int64_t index =
-      std::ranges::find(elements, std::invoke(key, element), key) - elements.begin();
-  if (index == std::ssize(elements)) elements.push_back(element);
-  return index;
-}
 
 void require_at_most(size_t count, size_t limit, std::string_view things) {
   if (count > limit) throw Refusal(fmt::format("the stream's code has over {} {}", limit, things));
@@ -105,7 +96,7 @@ class Summarizer {
     } else if (value.is_element_access()) {
       note(layout_.elements[static_cast<int>(value.kind)], value);
     } else if (value.is(Op::kIsSubtype)) {
-      value.bits = index_in(layout_.tested, value.klass, std::identity());
+      value.bits = index_in(layout_.tested, value.klass);
     }
     program_.allocates |= value.is(Op::kNew) || value.is(Op::kNewArray);
     if (value.is(Op::kCall)) {
@@ -118,7 +109,7 @@ class Summarizer {
     if (operand.is(Op::kRoot)) {
       add_input(operand, operand.type == Kind::kRef ? Input::Part::kHandle : Input::Part::kValue);
     } else if (operand.is(Op::kConst) && operand.klass != nullptr) {
-      operand.bits = index_in(layout_.classes, operand.klass, std::identity()) + 1;
+      operand.bits = index_in(layout_.classes, operand.klass) + 1;
     }
   }
 
@@ -149,7 +140,7 @@ class Summarizer {
       if (resumed_.insert(frame.position.method).second) require_resumable(*frame.position.method);
     }
     saved_words_ = std::max(saved_words_, exit.saved.size());
-    if (exit.awaited != nullptr) index_in(program_.awaited, exit.awaited, std::identity());
+    if (exit.awaited != nullptr) index_in(program_.awaited, exit.awaited);
   }
 
   void note(Access& access, const Value& value) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device_code/abi.h"
+#include "support/index_in.h"
 
 namespace sunda::frontend {
 namespace {
@@ -55,12 +56,6 @@ class Capture {
     return !object.is_immutable || std::ranges::none_of(state_.objects, [&](const auto& entry) {
       return may_be_same(object, entry.second);
     });
-  }
-
-  static int64_t index_in(std::vector<Value*>& values, Value* value) {
-    const int64_t index = std::ranges::find(values, value) - values.begin();
-    if (index == std::ssize(values)) values.push_back(value);
-    return index;
   }
 
   const State& state_;
