@@ -1,4 +1,4 @@
-// Parses, decodes and links arbitrary bytes as a class. `tests/fuzz/run` builds and runs it.
+// Parses, decodes and links arbitrary bytes as a class. `run-class-files` builds and runs it.
 #include <cstdlib>
 
 #include "classfile/class_pool.h"

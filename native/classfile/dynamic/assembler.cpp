@@ -1,5 +1,6 @@
 #include "classfile/dynamic/assembler.h"
 
+#include "classfile/class_file.h"
 #include "classfile/descriptor.h"
 #include "classfile/linking_pool.h"
 
@@ -74,7 +75,10 @@ void Assembler::emit_symbol(Bytecode op, Kind kind, const void* symbol) {
 }
 
 void Assembler::load_parameter(size_t number) {
-  const Kind kind = stack_kind(method_->parameters.at(number));
+  if (number >= method_->parameters.size()) {
+    throw ClassFormatError("a call site passes fewer arguments than its bootstrap method needs");
+  }
+  const Kind kind = stack_kind(method_->parameters[number]);
   emit({.op = Bytecode::kLoad, .kind = kind, .operand = slots_before(*method_, number)});
 }
 

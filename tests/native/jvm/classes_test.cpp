@@ -1,5 +1,7 @@
 #include <iterator>
 
+#include "classfile/class_file.h"
+#include "classfile/dynamic/assembler.h"
 #include "jvm/interpreting.h"
 #include "jvm/loading/jvmti_support.h"
 #include "support/refusal.h"
@@ -155,6 +157,13 @@ TEST(Classes, LinksEverySymbolOfSomeJdkClasses) {
       }
     }
   }
+}
+
+TEST(Classes, RejectsACallSiteWithTooFewArguments) {
+  test_env();
+  Assembler code(as_loaded(boot_class("java/lang/String")), "equals", "(Ljava/lang/Object;)Z");
+  code.load_parameter(0);
+  EXPECT_THROW(code.load_parameter(1), ClassFormatError);
 }
 
 void redefine(const JavaProgram& program, const std::string& name) {
